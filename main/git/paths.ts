@@ -1,0 +1,21 @@
+import { sep } from 'node:path';
+
+/** A path inside a checkout, one character for each byte, so that a name that is not UTF-8 still finds its file. */
+export type BytePath = string & { readonly bytePath: unique symbol };
+
+export function toBytePath(text: string): BytePath {
+  return Buffer.from(text).toString('latin1') as BytePath;
+}
+
+export function displayPath(path: BytePath): string {
+  return Buffer.from(path, 'latin1').toString();
+}
+
+export function pathOnDisk(checkout: string, path: BytePath): Buffer {
+  return Buffer.concat([Buffer.from(checkout + sep), Buffer.from(path, 'latin1')]);
+}
+
+/** Input for a command that takes `-z --stdin`. */
+export function pathList(paths: BytePath[]): Buffer {
+  return Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
+}

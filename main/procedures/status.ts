@@ -1,0 +1,9 @@
+import type { statusProcedures } from '../../shared/procedures/status';
+import { folderOf, type Handlers } from './handler';
+
+export const statusHandlers: Handlers<typeof statusProcedures> = {
+  async status(input, context) {
+    const { readStatus } = await import('../status/read-status');
+    return (await readStatus(folderOf(input, context), { ...input, ...context })).document;
+  },
+};

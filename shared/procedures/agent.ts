@@ -1,0 +1,3 @@
+import type { ProcedureGroup } from './define';
+
+export const agentProcedures = {} satisfies ProcedureGroup;

@@ -1,0 +1,3 @@
+import type { ProcedureGroup } from './define';
+
+export const archiveProcedures = {} satisfies ProcedureGroup;

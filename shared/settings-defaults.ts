@@ -1,0 +1,26 @@
+import type { Settings } from './settings';
+
+export const DEFAULT_SETTINGS: Settings = {
+  version: 1,
+  repositories: [],
+  landing_branches: ['develop', 'release/*'],
+  noise: ['.idea/', '.claude/', '.claude-worktree', '.DS_Store'],
+  merge_method: 'merge',
+  queued_branches: [],
+  setup_command: [],
+  check_command: [],
+  pull_requests: false,
+  agent_branch_prefixes: ['claude/', 'claude-routines/', 'worktree-', 'codex/', 'cursor/', 'copilot/', 'opencode/'],
+  stranded_after: '12h',
+  claude_profiles: [],
+  rebuildable: ['node_modules', 'target', '.venv', '__pycache__', '.next', '.turbo', '.gradle', '.tox'],
+  sets_root: '~/worktree-sets',
+  editor: [],
+  terminal: [],
+  file_manager: [],
+  notifications: true,
+  close_to_tray: false,
+  start_at_login: false,
+  dismissed: [],
+  view: {},
+};

@@ -1,0 +1,37 @@
+import type { ErrorBody } from './errors';
+import type { WatchedRepository } from './fleet';
+import type { ProcedureInput, ProcedureName, ProcedureOutput } from './procedures';
+
+/** What long work reports while it runs. `item` is the id of a plan item. */
+export type WorkEvent =
+  | { type: 'progress'; message: string; done?: number; total?: number }
+  | { type: 'step'; item: string; state: 'started' | 'done' | 'refused' | 'skipped' | 'failed' }
+  | { type: 'output'; item?: string; text: string };
+
+export type AppEvent =
+  | { type: 'work'; call: string; event: WorkEvent }
+  | { type: 'repository'; repository: WatchedRepository }
+  | { type: 'settings_changed' }
+  | { type: 'show'; repo?: string; row?: string; tab?: string }
+  | { type: 'command'; command: string }
+  | { type: 'notice'; message: string };
+
+/** Errors cross process borders as data. */
+export type CallResult<Value> = { ok: true; value: Value } | { ok: false; error: ErrorBody };
+
+/** All that the renderer knows of its host: Electron's preload bridge, or HTTP in a browser. */
+export interface Transport {
+  /** `id` is the caller's own name for this call, by which work events and `cancel` refer to it. */
+  call<Name extends ProcedureName>(
+    name: Name,
+    input: ProcedureInput<Name>,
+    id: string,
+  ): Promise<CallResult<ProcedureOutput<Name>>>;
+  cancel(id: string): void;
+  subscribe(listener: (event: AppEvent) => void): () => void;
+  /** Present only in the desktop app. */
+  desktop?: {
+    pickFolder(): Promise<string | undefined>;
+    pathOfDropped(file: File): string;
+  };
+}

@@ -1,0 +1,4 @@
+import { beforeEach } from 'vitest';
+import { enterSandbox } from './isolate';
+
+beforeEach(enterSandbox);
