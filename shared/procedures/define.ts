@@ -1,5 +1,16 @@
 import * as z from 'zod';
 
+/** Inputs other than `positionals`, `repo` and `confirm` become options: `older_than` is `--older-than`. */
+export interface CommandSpec {
+  /** `archive list` is nested. `status --all` runs this procedure in place of the one named `status`. */
+  command: string;
+  /** An array takes all the remaining words, those after `--` too. */
+  positionals?: string[];
+  /** Other names for options, by input: `{ repositories: 'repo' }`. `null` leaves an input out. */
+  options?: Record<string, string | null>;
+  example: string;
+}
+
 /** One capability. Schemas are built on demand, so that a command pays only for its own. */
 export interface Procedure {
   summary: string;
@@ -7,8 +18,7 @@ export interface Procedure {
   effect: 'read' | 'operation' | 'action';
   input: () => z.ZodObject;
   output: () => Promise<z.ZodType>;
-  /** Inputs other than `positionals`, `repo` and `confirm` become options: `older_than` is `--older-than`. */
-  cli?: { command: string; positionals?: string[]; example: string };
+  cli?: CommandSpec;
   /** The path of its GET route. */
   http?: string;
   /** `when` tells an agent when to call the tool. */

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { callProcedure } from '../../procedures';
+import { runCommandLine } from './program';
 
-void callProcedure('status', {}, { cwd: process.cwd() }).then((status) => console.log(JSON.stringify(status)));
+void runCommandLine(process.argv.slice(2)).then((exitCode) => (process.exitCode ||= exitCode));

@@ -1,0 +1,146 @@
+import type { Row, StatusDocument } from '../../../../shared/status';
+import { count } from '../../../../shared/text';
+import { type Block, joined, type Line, paragraph, section, toned } from '../view';
+
+const UNKNOWN = toned('warn', '? unknown');
+
+function nameCell({ label, worktree, standing, locked }: Row): Line {
+  const notable = standing !== 'canonical' && standing !== 'primary' && standing !== 'detached' && standing;
+  return joined([
+    worktree ? label : toned('quiet', label),
+    notable && toned(standing === 'ephemeral' ? 'quiet' : 'warn', notable),
+    locked !== undefined && toned('warn', 'locked'),
+  ]);
+}
+
+function agentCell({ session }: Row): Line | undefined {
+  if (!session) return session === null ? UNKNOWN : undefined;
+  const { agent, status, others } = session;
+  const more = others.length > 0 && toned('quiet', ` +${others.length}`);
+  if (status === 'waiting') return [toned('warn', `◐ ${agent} waiting`), more];
+  if (status === 'busy') return [toned('accent', `● ${agent} working`), more];
+  return [status === 'unknown' ? toned('warn', `? ${agent}`) : `○ ${agent} ${status}`, more];
+}
+
+function verdictCell({ verdicts }: Row): Line {
+  return verdicts?.state ?? UNKNOWN;
+}
+
+function countsCell({ counts }: Row): Line | undefined {
+  if (counts === undefined) return undefined;
+  if (!counts?.default) return toned('warn', '?');
+  const { ahead, behind } = counts.default;
+  return joined([ahead > 0 && `↑${ahead}`, behind > 0 && toned('quiet', `↓${behind}`)], ' ');
+}
+
+function editsCell({ dirty, uncommitted }: Row): Line | undefined {
+  if (!dirty) return dirty === null ? UNKNOWN : undefined;
+  const { staged, unstaged, untracked, conflicted, in_progress } = dirty;
+  return joined(
+    [
+      staged > 0 && `+${staged}`,
+      unstaged > 0 && `~${unstaged}`,
+      untracked > 0 && `?${untracked}`,
+      conflicted > 0 && toned('bad', `!${conflicted}`),
+      in_progress && toned('warn', in_progress),
+      uncommitted?.standing === 'abandoned' && toned('bad', 'abandoned'),
+    ],
+    ' ',
+  );
+}
+
+function trainCell({ order }: Row, labelOf: (id?: string) => string): Line | undefined {
+  if (!order) return order === null ? UNKNOWN : undefined;
+  const clashes = [
+    ...(order.trunk_conflict ? [{ ...order.trunk_conflict, row: undefined }] : []),
+    ...order.conflicts_with,
+  ].map(({ row, uncommitted }) => labelOf(row) + (uncommitted ? '*' : ''));
+  const named = clashes.slice(0, 2).join(', ') + (clashes.length > 2 ? ` +${clashes.length - 2}` : '');
+  return joined(
+    [
+      order.train_position !== undefined && toned('good', `#${order.train_position}`),
+      clashes.length > 0 && toned(order.train_position ? 'warn' : 'bad', `✕ ${named}`),
+      clashes.length === 0 && order.blocking && toned('bad', `blocked by ${labelOf(order.blocking.row)}`),
+      order.stacked_on && toned('quiet', `on ${labelOf(order.stacked_on)}`),
+      Boolean(order.undetermined?.length) && toned('warn', '? undetermined'),
+    ],
+    ' ',
+  );
+}
+
+function legend(rows: Row[]): Block {
+  const edits = rows.some(({ dirty }) => dirty && !dirty.clean);
+  const early = rows.some(({ order }) =>
+    [order?.trunk_conflict, ...(order?.conflicts_with ?? [])].some((c) => c?.uncommitted),
+  );
+  const notes = [edits && '+ staged  ~ changed  ? untracked', early && '* only with uncommitted edits'].filter(Boolean);
+  return notes.length > 0 && toned('quiet', notes.join('  '));
+}
+
+function summary({ rows, train }: StatusDocument): Line[] {
+  const removable = rows.filter(
+    ({ worktree, verdicts, unsafe_reasons }) => worktree && verdicts?.state === 'integrated' && !unsafe_reasons.length,
+  ).length;
+  const landing = train?.steps.filter(({ outcome }) => outcome === 'lands').length ?? 0;
+  const lines: Line[] = [];
+  if (removable > 0) lines.push([`${count(removable, 'landed worktree')} can go: `, toned('accent', 'agentwt clean')]);
+  if (train && landing > 0) {
+    lines.push([`${landing} of ${train.steps.length} can land on ${train.target}: `, toned('accent', 'agentwt land')]);
+  }
+  return lines.length > 0 ? ['', ...lines] : [];
+}
+
+export function view(document: StatusDocument): Block[] {
+  const { repo, trunk, rows, train, findings, diagnostics } = document;
+  const labels = new Map(rows.map(({ id, label }) => [id, label]));
+  const labelOf = (id?: string): string => (id ? (labels.get(id) ?? id) : (train?.target ?? trunk.branch ?? 'trunk'));
+  const worktrees = rows.filter(({ worktree }) => worktree);
+  const branches = rows.filter(({ worktree }) => !worktree);
+  const cells = (row: Row): (Line | undefined)[] => [
+    nameCell(row),
+    agentCell(row),
+    verdictCell(row),
+    countsCell(row),
+    editsCell(row),
+    trainCell(row, labelOf),
+  ];
+  const problems = [...diagnostics, ...rows.flatMap((row) => row.diagnostics ?? [])].filter(
+    ({ severity }) => severity === 'error',
+  );
+  return [
+    joined([
+      toned('strong', repo.name),
+      trunk.branch ?? toned('warn', 'trunk unknown'),
+      count(worktrees.length, 'worktree'),
+      branches.length > 0 && count(branches.length, 'other branch', 'other branches'),
+    ]),
+    '',
+    {
+      columns: [
+        { title: 'Worktree', cut: 'end' },
+        { title: 'Agent', cut: 'end' },
+        { title: 'Verdict', cut: 'end' },
+        { title: '↑↓' },
+        { title: 'Edits', cut: 'end' },
+        { title: 'Train', cut: 'end' },
+      ],
+      rows: [
+        ...worktrees.map(cells),
+        ...(branches.length > 0 && worktrees.length > 0 ? [[], [toned('quiet', 'BRANCH ONLY')]] : []),
+        ...branches.map(cells),
+      ],
+    },
+    legend(rows),
+    ...summary(document),
+    ...section(
+      'Problems',
+      problems.flatMap(({ message, remedy }) => [`  ${message}`, toned('quiet', `    ${remedy}`)]),
+      'bad',
+    ),
+    ...section(
+      'Findings',
+      findings.flatMap((finding) => paragraph(finding, '  ')),
+      'warn',
+    ),
+  ];
+}
