@@ -26,7 +26,7 @@ export default defineConfig({
   plugins: [react()],
   builder: {},
   environments: {
-    client: { build: { target: 'chrome114', outDir: '../dist/renderer', emptyOutDir: true } },
+    client: { build: { target: 'chrome114', outDir: '../dist/renderer', emptyOutDir: true, assetsInlineLimit: 0 } },
     cli: nodeBundle('cli', { agentwt: `${import.meta.dirname}/main/hosts/cli/main.ts` }),
   },
 });

@@ -1,9 +1,13 @@
 import * as z from 'zod';
 import { statusDocument } from './status';
 
-export const watchedRepository = z.object({
-  path: z.string(),
+export const namedRepository = z.object({
+  path: z.string().describe('The primary checkout, or the git dir where there is none.'),
   name: z.string(),
+});
+export type NamedRepository = z.infer<typeof namedRepository>;
+
+export const watchedRepository = namedRepository.extend({
   phase: z
     .enum(['loading', 'remembered', 'rows', 'verdicts', 'complete', 'failed'])
     .describe('`remembered`: the last reading of an earlier run, on which no action may rely.'),
@@ -16,3 +20,9 @@ export type WatchedRepository = z.infer<typeof watchedRepository>;
 
 export const fleet = z.object({ repositories: z.array(watchedRepository) });
 export type Fleet = z.infer<typeof fleet>;
+
+export const folderScan = z.object({
+  repositories: z.array(namedRepository.extend({ worktrees: z.int(), watched: z.boolean() })),
+  findings: z.array(z.string()).describe('What could not be searched, in words.'),
+});
+export type FolderScan = z.infer<typeof folderScan>;

@@ -11,6 +11,7 @@ export type WorkEvent =
 export type AppEvent =
   | { type: 'work'; call: string; event: WorkEvent }
   | { type: 'repository'; repository: WatchedRepository }
+  /** Also sent when the list of watched repositories changes, and after a lost connection. */
   | { type: 'settings_changed' }
   | { type: 'show'; repo?: string; row?: string; tab?: string }
   | { type: 'command'; command: string }
@@ -35,3 +36,17 @@ export interface Transport {
     pathOfDropped(file: File): string;
   };
 }
+
+/** What the preload script puts at `window.agentwt`. */
+export type Bridge = Required<Transport>;
+
+export const CHANNELS = {
+  call: 'agentwt:call',
+  cancel: 'agentwt:cancel',
+  event: 'agentwt:event',
+  listening: 'agentwt:listening',
+  pickFolder: 'agentwt:pick-folder',
+} as const;
+
+/** The browser's way to the engine. Unlike `/api`, it is no public contract. */
+export const COCKPIT_ROUTES = { call: '/cockpit/call', cancel: '/cockpit/cancel', events: '/cockpit/events' } as const;
