@@ -1,10 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { addExamples, type Session } from './session';
 
-const servers = import.meta.glob<{ serve(options: { cwd: string; port?: number }): Promise<unknown> }>(
-  '../http/serve.ts',
-);
-
 function parsePort(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError('Expected a port from 0 to 65535.');
   return Number(text);
@@ -17,7 +13,7 @@ export function addHostCommands(program: Command, session: Session): void {
     .description('Serve the cockpit to a browser, and the HTTP API, on loopback')
     .option('--port <number>', 'The port to listen on. 0 takes any free one', parsePort)
     .action(async ({ port }: { port?: number }) => {
-      await (await servers['../http/serve.ts']!()).serve({ cwd: session.cwd(), port });
+      await (await import('../http/serve')).serve({ cwd: session.cwd(), port });
     });
   addExamples(serve, ['agentwt serve --port 8741']);
 }
