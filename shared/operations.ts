@@ -43,6 +43,7 @@ export type ItemResult = z.infer<typeof itemResult>;
 /**
  * The answer of every operation. Called without `confirm` it only plans. `confirm` lists the fingerprints of the
  * items to carry out; if one no longer matches, nothing happens and the new plan comes back as `changed`.
+ * `confirm: ['*']` agrees in advance to the items that the plan selects, which saves planning twice.
  */
 export const operationReport = z.object({
   operation: z.string(),
@@ -52,5 +53,25 @@ export const operationReport = z.object({
   results: z.array(itemResult),
   journal_id: z.string().optional(),
   undoable: z.boolean().optional(),
+  recovered: z.array(z.string()).optional().describe('Interrupted work that was finished or rolled back first.'),
 });
 export type OperationReport = z.infer<typeof operationReport>;
+
+export const journalEntry = z.object({
+  id: z.string(),
+  operation: z.string(),
+  title: z.string(),
+  started_at: z.string(),
+  repositories: z.array(z.string()).describe('The git dirs that it worked on.'),
+  state: z
+    .enum(['finished', 'recovered', 'unfinished'])
+    .describe('`recovered`: interrupted, then finished or rolled back. `unfinished`: running, or awaiting recovery.'),
+  results: z.array(itemResult),
+  undoable: z.boolean().describe('`undo` can try it. Its plan says whether it still works.'),
+  undone: z.boolean(),
+  undoes: z.string().optional().describe('The entry that this one reverses.'),
+});
+export type JournalEntry = z.infer<typeof journalEntry>;
+
+export const journal = z.object({ entries: z.array(journalEntry).describe('Newest first.') });
+export type Journal = z.infer<typeof journal>;
