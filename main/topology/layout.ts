@@ -1,0 +1,57 @@
+import { basename, dirname, join, sep } from 'node:path';
+import type { Inventory } from '../inventory/inventory';
+import { realPath } from '../system/files';
+
+export const CONTAINER_SUFFIX = '-wt';
+
+const LONGEST_FOLDER_NAME = 255;
+
+/** A path that we may not look into still has to be placed, so it stands for itself. */
+export function resolvedPath(path: string): string {
+  try {
+    return realPath(path);
+  } catch {
+    return path;
+  }
+}
+
+/** The folder below which every linked worktree belongs. */
+export function containerOf({ repo, worktrees }: Inventory): string {
+  // Git does not record where the checkout of a separate git dir is, but a worktree that is at home shows it.
+  if (worktrees[0]?.primary && worktrees[0].fault) {
+    for (const { path, branch } of worktrees) {
+      const below = branch && join(sep, branch);
+      if (below && path.endsWith(CONTAINER_SUFFIX + below)) return path.slice(0, -below.length);
+    }
+  }
+  return (repo.bare && basename(repo.path) === '.bare' ? dirname(repo.path) : repo.path) + CONTAINER_SUFFIX;
+}
+
+/** Why no worktree path can be derived from this name. It holds git's own rules for a branch. */
+export function branchNameFault(name: string): string | undefined {
+  if (name.startsWith('-')) return 'it starts with a dash';
+  if (name.includes('\uFFFD')) return 'it is not UTF-8';
+  if (name === 'HEAD' || name === '@') return 'git reserves it';
+  const forbidden = /[^!-~\u0080-\u{10FFFF}]|[~^:?*[\\]|\.\.|@\{/u.exec(name)?.[0];
+  if (forbidden) return `it contains ${JSON.stringify(forbidden)}`;
+  if (name.endsWith('.')) return 'it ends with a dot';
+  for (const part of name.split('/')) {
+    if (!part) return 'a part of it is empty';
+    if (part.startsWith('.')) return 'a part of it starts with a dot';
+    if (part.endsWith('.lock')) return 'a part of it ends with .lock';
+    if (Buffer.byteLength(part) > LONGEST_FOLDER_NAME) return 'a part of it is too long for a folder name';
+  }
+  return undefined;
+}
+
+/** Where a branch's worktree belongs: one folder for each part of its name. */
+export function expectedPathOf(container: string, branch: string | undefined): string | undefined {
+  return branch && !branchNameFault(branch) ? join(container, branch) : undefined;
+}
+
+/** The container itself may be a link. A link below it leads somewhere else. */
+export function isAtHome(realLocation: string, realContainer: string, branch: string): boolean {
+  const home = join(realContainer, branch);
+  const folded = (path: string): string => path.normalize().toLowerCase();
+  return realLocation === home || (folded(realLocation) === folded(home) && resolvedPath(home) === realLocation);
+}

@@ -1,0 +1,6 @@
+import type { Row } from './status';
+
+/** Its work has landed, and nothing speaks against removing it. */
+export function canCleanUp(row: Row): boolean {
+  return row.verdicts?.state === 'integrated' && row.unsafe_reasons.length === 0;
+}

@@ -1,0 +1,19 @@
+import type { Holder, Session } from './holders';
+
+/** Every holder of a row, the most urgent first. */
+export function holdersOf(session: Session | null | undefined): Holder[] {
+  if (!session) return [];
+  const { others, ...first } = session;
+  return [first, ...others];
+}
+
+export function agentTitle(agent: string): string {
+  return agent.charAt(0).toUpperCase() + agent.slice(1);
+}
+
+/** A holder by name: "Claude session cart-4e (pid 48211)", "vim (pid 7)" or "Task t-1". */
+export function describeHolder({ agent, kind, name, session_id, pid }: Holder): string {
+  const own = name ?? session_id;
+  const what = { agent: `${agentTitle(agent)} session`, task: agentTitle(agent), process: agent }[kind];
+  return [what, ...(own ? [own] : []), ...(pid ? [`(pid ${pid})`] : [])].join(' ');
+}
