@@ -3,6 +3,7 @@ import { procedures } from '../../../shared/procedures';
 import type { Procedure } from '../../../shared/procedures/define';
 import { type Invocation, invoke } from './invocation';
 import { print, printJson } from './print';
+import { recoverAtStart } from './recovery';
 import { paragraph, toned, type View } from './view';
 
 const WRONG_CALL = 2;
@@ -23,6 +24,7 @@ export async function execute(invocation: Invocation): Promise<number> {
   const { effect } = procedures[invocation.name] as Procedure;
   try {
     if (effect === 'operation') return await (await import('./operation')).runOperation(invocation, own);
+    await recoverAtStart();
     const output = await invoke(invocation);
     if (invocation.json) printJson(output);
     else await print('stdout', own?.view(output) ?? paragraph((await import('yaml')).stringify(output)));

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { recoverAtStart } from './recovery';
 import { addExamples, type Session } from './session';
 
 function parsePort(text: string): number {
@@ -13,7 +14,8 @@ export function addHostCommands(program: Command, session: Session): void {
     .description('Serve the cockpit to a browser, and the HTTP API, on loopback')
     .option('--port <number>', 'The port to listen on. 0 takes any free one', parsePort)
     .action(async ({ port }: { port?: number }) => {
-      await (await import('../http/serve')).serve({ cwd: session.cwd(), port });
+      await recoverAtStart();
+      await (await import('../http/serve')).serve({ cwd: session.cwd(), port, json: session.json });
     });
   addExamples(serve, ['agentwt serve --port 8741']);
 }

@@ -1,0 +1,31 @@
+import type { RowDiff } from '../../shared/details';
+import type { Row } from '../../shared/status';
+import { readDiff, readEmptyTree, readForkPoint } from '../git/patches';
+import { LOCAL_PREFIX } from '../git/refs';
+import { type Inventory, readInventory } from '../inventory/inventory';
+import { resolveTarget } from '../inventory/targets';
+import type { CallContext } from '../procedures/handler';
+import { readStatus } from '../status/read-status';
+
+/** What a row is measured against. A merged row is in the trunk's history, so it takes the trunk before that merge. */
+function counterpartsOf({ branch, head, from, contained_in }: Row, { trunk, refs }: Inventory): string[] {
+  const merge = contained_in?.find(({ reason, commit }) => reason === 'merged' && commit !== head);
+  if (merge) return [`${merge.commit}^`];
+  if (branch === trunk.branch) return [trunk.upstream?.head ?? head!];
+  const origin =
+    from && from !== branch ? (refs.get(LOCAL_PREFIX + from) ?? refs.get(`refs/remotes/${from}`)) : undefined;
+  return [trunk.local, trunk.upstream, origin].flatMap((ref) => ref?.head ?? []);
+}
+
+export async function readRowDiff(folder: string, name: string, { cwd, signal }: CallContext): Promise<RowDiff> {
+  const { id } = resolveTarget(await readInventory(folder, signal), name, cwd);
+  const { document, inventory } = await readStatus(folder, { only: [id], order: false, signal });
+  const { worktree } = resolveTarget(inventory, id, cwd);
+  const row = document.rows.find((candidate) => candidate.id === id)!;
+  const { repo } = inventory;
+  const base = row.head && (await readForkPoint(repo, row.head, counterpartsOf(row, inventory)));
+  const committed = row.head ? await readDiff(repo, base ?? (await readEmptyTree(repo)), row.head) : { files: [] };
+  if (!worktree?.exists) return { base, committed, findings: [] };
+  if (row.dirty?.clean) return { base, committed, uncommitted: { files: [] }, findings: [] };
+  return { base, committed, uncommitted: null, findings: [`Cannot read the edits in ${worktree.path}.`] };
+}
