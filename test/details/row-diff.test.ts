@@ -38,7 +38,9 @@ test("gives each file git's own patch against the fork point", async () => {
 
 test('leaves out a huge patch and keeps those around it, across many chunks', async () => {
   const repo = makeRepo();
-  const many = Object.fromEntries(Array.from({ length: 400 }, (_, i) => [`z/${i}`, lines({ 1: `${i}` }, 90 + i)]));
+  const many = Object.fromEntries(
+    Array.from({ length: 400 }, (_, i) => [`z/${i}`, lines({ 1: `${i}` }, 20 + (i % 90))]),
+  );
   repo.worktree('work').commit({ 'huge.txt': lines({}, 300_000), ...many });
   const { files } = (await call(repo, 'diff', { target: 'work' })).committed;
   expect(files[0]).toMatchObject({ path: 'huge.txt', additions: 300_000, omitted: 'too_large' });
