@@ -1,3 +1,33 @@
-import type { ProcedureGroup } from './define';
+import * as z from 'zod';
+import { type ProcedureGroup, repositoryInput } from './define';
 
-export const agentProcedures = {} satisfies ProcedureGroup;
+export const agentProcedures = {
+  needs_you: {
+    summary: 'List what needs you in all watched repositories',
+    effect: 'read',
+    input: () =>
+      z.strictObject({
+        order: z.boolean().default(true).describe('Work out conflicts'),
+        cache: z.boolean().default(true).describe('Reuse earlier results'),
+      }),
+    output: async () => (await import('../agents')).needsYou,
+    cli: { command: 'status --all', example: 'agentwt status --all' },
+  },
+  own_status: {
+    summary: "Show this worktree's verdict, its conflicts and its place in the merge train",
+    effect: 'read',
+    input: () => repositoryInput({}),
+    output: async () => (await import('../agents')).ownStatus,
+    mcp: {
+      tool: 'agentwt_own_status',
+      when: 'Call it before you commit, rebase or open a pull request, and to learn whether your work has landed.',
+    },
+  },
+  train: {
+    summary: 'Show the order in which the most worktrees land without a conflict, and what blocks the others',
+    effect: 'read',
+    input: () => repositoryInput({}),
+    output: async () => (await import('../agents')).trainReport,
+    mcp: { tool: 'agentwt_train', when: 'Call it before you merge several branches, or to decide which goes first.' },
+  },
+} satisfies ProcedureGroup;

@@ -18,4 +18,10 @@ export function addHostCommands(program: Command, session: Session): void {
       await (await import('../http/serve')).serve({ cwd: session.cwd(), port, json: session.json });
     });
   addExamples(serve, ['agentwt serve --port 8741']);
+
+  const mcp = program
+    .command('mcp')
+    .description('Answer a coding agent over the Model Context Protocol, on stdin and stdout')
+    .action(async () => (await import('../mcp/server')).serveMcp(session.cwd()));
+  addExamples(mcp, ['claude mcp add --scope user agentwt -- agentwt mcp']);
 }

@@ -52,6 +52,8 @@ function declare(command: Command, entries: Entry[], session: Session): void {
     const { json, cwd } = session;
     const { yes, dryRun } = options;
     const input = readers[chosen]!();
+    const foreign = readers.flatMap((read) => Object.keys(read())).find((key) => !(key in input));
+    if (foreign) command.error(`${foreign} does not go with \`${entries[chosen]!.cli.command}\``);
     session.exitCode = await execute({ name: entries[chosen]!.name, input, cwd: cwd(), json, yes, dryRun });
   });
 }

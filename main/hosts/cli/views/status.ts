@@ -1,8 +1,18 @@
-import type { Row, StatusDocument } from '../../../../shared/status';
+import { canCleanUp } from '../../../../shared/cleanup';
+import { verdictLabel } from '../../../../shared/describe';
+import type { Row, StatusDocument, VerdictState } from '../../../../shared/status';
 import { count } from '../../../../shared/text';
-import { type Block, joined, type Line, paragraph, section, toned } from '../view';
+import { type Block, joined, type Line, paragraph, section, type Tone, toned } from '../view';
 
 const UNKNOWN = toned('warn', '? unknown');
+const VERDICT_TONES: Partial<Record<VerdictState, Tone>> = {
+  base: 'quiet',
+  no_work: 'quiet',
+  integrated: 'good',
+  reverted: 'bad',
+  partial: 'warn',
+  orphan: 'warn',
+};
 
 function nameCell({ label, worktree, standing, locked }: Row): Line {
   const notable = standing !== 'canonical' && standing !== 'primary' && standing !== 'detached' && standing;
@@ -22,8 +32,12 @@ function agentCell({ session }: Row): Line | undefined {
   return [status === 'unknown' ? toned('warn', `? ${agent}`) : `○ ${agent} ${status}`, more];
 }
 
-function verdictCell({ verdicts }: Row): Line {
-  return verdicts?.state ?? UNKNOWN;
+function verdictCell(row: Row): Line {
+  if (!row.verdicts) return UNKNOWN;
+  const { state } = row.verdicts;
+  const tone = VERDICT_TONES[state];
+  const label = (state === 'integrated' ? '✓ ' : '') + verdictLabel(row);
+  return tone ? toned(tone, label) : label;
 }
 
 function countsCell({ counts }: Row): Line | undefined {
@@ -78,9 +92,7 @@ function legend(rows: Row[]): Block {
 }
 
 function summary({ rows, train }: StatusDocument): Line[] {
-  const removable = rows.filter(
-    ({ worktree, verdicts, unsafe_reasons }) => worktree && verdicts?.state === 'integrated' && !unsafe_reasons.length,
-  ).length;
+  const removable = rows.filter((row) => row.worktree && canCleanUp(row)).length;
   const landing = train?.steps.filter(({ outcome }) => outcome === 'lands').length ?? 0;
   const lines: Line[] = [];
   if (removable > 0) lines.push([`${count(removable, 'landed worktree')} can go: `, toned('accent', 'agentwt clean')]);
