@@ -1,38 +1,41 @@
-import type { Row } from '../../shared/status';
-import { countWork, readChanges } from '../inventory/changes';
+import { Workbench } from '../history/workbench';
+import { readChanges } from '../inventory/changes';
 import { readInventory } from '../inventory/inventory';
 import { listTargets } from '../inventory/targets';
 import { readSettings, settingsFor } from '../settings/store';
+import { placeWorktrees } from '../topology/placement';
+import { readHistoryOf } from '../verdicts/history';
+import { judgeRows } from '../verdicts/judge-rows';
+import { composeDocument, type Facts } from './document';
 import type { Reading, ReadingOptions } from './reading';
 
+/** Reads one repository afresh. Files and commits are read side by side, and nothing in the repository changes. */
 export async function readStatus(folder: string, options: ReadingOptions = {}): Promise<Reading> {
-  const inventory = await readInventory(folder, options.signal);
+  const { only, untouched = new Map(), emit, onPartial } = options;
+  const [inventory, allSettings] = await Promise.all([readInventory(folder, options.signal), readSettings()]);
   const { repo, trunk } = inventory;
-  const settings = settingsFor(await readSettings(), repo.path);
-  const changes = await readChanges(repo, inventory.worktrees);
-  const rows = listTargets(inventory).map(({ worktree, ...target }): Row => {
-    const own = worktree && changes.get(worktree.path);
-    return {
-      ...target,
-      worktree: worktree?.path,
-      dirty: own instanceof Error ? null : own && countWork(own, settings.noise),
-      verdicts: null,
-      merged_into: null,
-      contained_in: null,
-      unsafe_reasons: [{ code: 'verdict_unknown', message: 'Whether its commits have landed is unknown.' }],
-    };
-  });
-  return {
-    inventory,
-    changes,
-    settings,
-    document: {
-      schema: 'agentwt/status/v1',
-      repo: { name: repo.name, path: repo.path, git_common_dir: repo.commonDir },
-      trunk: { branch: trunk.branch ?? null, source: trunk.source },
-      findings: inventory.findings,
-      diagnostics: [],
-      rows,
-    },
-  };
+  const settings = settingsFor(allSettings, repo.path);
+  const wanted = only && new Set(only);
+  const targets = listTargets(inventory).filter(({ id }) => wanted?.has(id) ?? true);
+  const worktrees = targets.flatMap(({ worktree }) => worktree ?? []);
+  const bench = new Workbench(repo, options.cache);
+
+  try {
+    const reading = Promise.all([
+      readChanges(
+        repo,
+        worktrees.filter(({ path }) => !untouched.has(path)),
+      ),
+      readHistoryOf(targets, inventory, settings).then((history) =>
+        judgeRows(targets, history, { trunk, settings, bench, emit }),
+      ),
+    ]);
+    const facts: Facts = { inventory, settings, targets, placements: placeWorktrees(inventory) };
+    onPartial?.(composeDocument(facts), 'rows');
+    const [fresh, judged] = await reading;
+    const changes = new Map([...untouched, ...fresh]);
+    return { document: composeDocument({ ...facts, changes, judged }), inventory, changes, settings };
+  } finally {
+    await bench.close();
+  }
 }

@@ -1,0 +1,110 @@
+import type { BytePath } from '../git/paths';
+import type { PathChange, Version } from '../git/tree-diffs';
+import type { Commit, Graph } from '../history/graph';
+import type { Line } from '../history/line';
+import type { Workbench } from '../history/workbench';
+import { remembered } from '../system/batch';
+
+export interface Touch {
+  commit: Commit;
+  version: Version;
+}
+
+/** A run of first parents. Every commit is on exactly one. */
+interface Chain {
+  /** The first parent of its oldest commit. */
+  continuesAt?: Commit;
+}
+
+interface PathHistory {
+  touches: Touch[];
+  /** Each sorted by rank. Dropped when a touch is added. */
+  byChain?: Map<Chain, Touch[]>;
+}
+
+function lastUpTo(touches: Touch[], rank: number): Touch | undefined {
+  let [low, high] = [0, touches.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (touches[middle]!.commit.rank <= rank) low = middle + 1;
+    else high = middle;
+  }
+  return touches[low - 1];
+}
+
+/** Which commits of the targets touched each path, and what they left there. It grows as far back as it is asked to. */
+export class PathIndex {
+  private readonly chains: Chain[] = [];
+  private readonly paths = new Map<BytePath, PathHistory>();
+  private readonly changes = new Map<Commit, PathChange[]>();
+  private readonly coverage = new Map<Line, { floor: number; ready: Promise<unknown> }>();
+
+  constructor(
+    private readonly bench: Workbench,
+    graph: Graph,
+    trunk: Commit,
+  ) {
+    for (const start of [trunk, ...[...graph.commits].reverse()]) {
+      const chain: Chain = {};
+      let at: Commit | undefined = start;
+      for (; at && !this.chains[at.rank]; at = graph.firstParent(at)) this.chains[at.rank] = chain;
+      chain.continuesAt = at;
+    }
+  }
+
+  /** Indexes every commit that arrived on the line after position `floor`. */
+  async cover(line: Line, floor: number): Promise<void> {
+    const covered = remembered(this.coverage, line, () => ({
+      floor: line.commits.length - 1,
+      ready: Promise.resolve(),
+    }));
+    if (floor < covered.floor) {
+      const added = line.arrivedBetween(floor, covered.floor).map((commit) => this.add(commit));
+      covered.floor = floor;
+      covered.ready = Promise.all([covered.ready, ...added]);
+    }
+    await covered.ready;
+  }
+
+  /** What an indexed commit changed against its first parent. */
+  changesOf(commit: Commit): PathChange[] {
+    return this.changes.get(commit) ?? [];
+  }
+
+  touchesOf(path: BytePath): Touch[] {
+    return this.paths.get(path)?.touches ?? [];
+  }
+
+  /** The newest indexed touch of a path along a commit's first parents. */
+  lastTouch(path: BytePath, commit: Commit): Touch | undefined {
+    const history = this.paths.get(path);
+    if (!history) return undefined;
+    history.byChain ??= this.groupByChain(history.touches);
+    for (let at: Commit | undefined = commit; at; at = this.chains[at.rank]!.continuesAt) {
+      const touch = lastUpTo(history.byChain.get(this.chains[at.rank]!) ?? [], at.rank);
+      if (touch) return touch;
+    }
+    return undefined;
+  }
+
+  private groupByChain(touches: Touch[]): Map<Chain, Touch[]> {
+    const byChain = new Map<Chain, Touch[]>();
+    for (const touch of touches.sort((a, b) => a.commit.rank - b.commit.rank)) {
+      remembered(byChain, this.chains[touch.commit.rank]!, () => []).push(touch);
+    }
+    return byChain;
+  }
+
+  private async add(commit: Commit): Promise<void> {
+    const [parent] = commit.parentOids;
+    if (!parent) return;
+    const changes = await this.bench.diff(parent, commit.oid);
+    if (this.changes.has(commit)) return;
+    this.changes.set(commit, changes);
+    for (const { path, to } of changes) {
+      const history = remembered(this.paths, path, (): PathHistory => ({ touches: [] }));
+      history.touches.push({ commit, version: to });
+      history.byChain = undefined;
+    }
+  }
+}

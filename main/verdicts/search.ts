@@ -1,0 +1,183 @@
+import type { MergeResult } from '../git/merge-tree';
+import { ABSENT, type PathChange, type Version } from '../git/tree-diffs';
+import type { Commit, Graph } from '../history/graph';
+import type { Workbench } from '../history/workbench';
+import type { CacheTable } from '../system/cache';
+import { type Candidate, candidatesFor, floorOf, type Range, startOf } from './candidates';
+import { PathIndex } from './path-index';
+import { EditFilter, isEdit } from './witnesses';
+
+/** The difference that `tip` makes to `bases`. */
+export interface Change {
+  /** Several only where they are the merge bases of a criss-cross history. */
+  bases: Commit[];
+  tip: Commit;
+  /** Merge from `bases[0]` whatever the ancestry says, as a cherry-pick or a revert does. */
+  replayed?: boolean;
+}
+
+/** What earlier searches for one change found, so that the next looks only at new commits. */
+interface Searched {
+  found: string[];
+  /** Tips in whose history it is not. */
+  cleared: string[];
+}
+
+/** A version of the changed path at `place` that the change conflicts with. */
+interface Conflicting {
+  place: number;
+  version: Version;
+}
+
+// A landing usually comes soon after the fork, so the first few candidates are tried alone.
+const ROUND_SIZES = [6, 48, Infinity];
+const MERGES_PER_ROUND = 12;
+const FILES_SIFTED = 4;
+const REMEMBERED_TIPS = 6;
+
+function take<Item>(items: Iterator<Item>, amount: number): Item[] {
+  const taken: Item[] = [];
+  for (let next; taken.length < amount && !(next = items.next()).done;) taken.push(next.value);
+  return taken;
+}
+
+/** Finds the commit of a line that holds a change. Paths, blobs and lines nominate; only a merge decides. */
+export class Search {
+  private readonly filter: EditFilter;
+  private readonly stored: CacheTable<Searched>;
+  private readonly searched = new Map<string, Searched>();
+  private pathIndex?: PathIndex;
+
+  constructor(
+    readonly bench: Workbench,
+    readonly graph: Graph,
+    private readonly trunk: Commit,
+  ) {
+    this.filter = new EditFilter(bench);
+    this.stored = bench.cache.table('searches', 8);
+  }
+
+  /** With several bases, the paths that differ from them all. */
+  async pathsOf({ bases, tip }: Change): Promise<PathChange[]> {
+    const diffs = await Promise.all(
+      bases.map((base) => (base.tree === tip.tree ? [] : this.bench.diff(base.oid, tip.oid))),
+    );
+    return diffs.reduce((kept, diff) => {
+      const starts = new Map(diff.map(({ path, from }) => [path, from]));
+      return kept.filter(({ path, from }) => starts.get(path) === from);
+    });
+  }
+
+  /** Whether merging the change into `commit` is clean and changes nothing. */
+  async holds(commit: Commit, change: Change): Promise<boolean> {
+    const { clean, tree } = await this.mergeInto(commit, change);
+    return clean && tree === commit.tree;
+  }
+
+  async find(change: Change, range: Range): Promise<Commit | undefined> {
+    const { line } = range;
+    const ids = [change.tip, ...change.bases, ...range.after].map(({ oid }) => oid.slice(0, 20));
+    const key = `${ids.join(' ')}${change.replayed ? ' replayed' : ''}${range.atOnce ? ' at once' : ''}`;
+    const known = this.searched.get(key) ?? this.stored.get(key) ?? { found: [], cleared: [] };
+    const commitsOf = (oids: string[]): Commit[] => oids.flatMap((oid) => this.graph.find(oid) ?? []);
+    const proof = commitsOf(known.found).find((commit) => line.contains(commit));
+    if (proof || known.cleared.includes(line.tip.oid)) return proof;
+
+    const cleared = commitsOf(known.cleared).map((tip) => this.graph.line(tip));
+    const found = await this.search(change, range, (commit) => cleared.some((other) => other.contains(commit)));
+    const list = found ? 'found' : 'cleared';
+    const updated = { ...known, [list]: [(found ?? line.tip).oid, ...known[list]].slice(0, REMEMBERED_TIPS) };
+    this.searched.set(key, updated);
+    this.stored.set(key, updated);
+    return found;
+  }
+
+  private get index(): PathIndex {
+    return (this.pathIndex ??= new PathIndex(this.bench, this.graph, this.trunk));
+  }
+
+  private async search(
+    change: Change,
+    range: Range,
+    isCleared: (commit: Commit) => boolean,
+  ): Promise<Commit | undefined> {
+    const [changes] = await Promise.all([this.pathsOf(change), this.index.cover(range.line, floorOf(range))]);
+    if (changes.length === 0) {
+      const start = startOf(range);
+      return !change.replayed && (await this.holds(start, change)) ? start : undefined;
+    }
+    const candidates = candidatesFor(changes, range, this.index);
+    const conflicting: Conflicting[] = [];
+    for (const size of ROUND_SIZES) {
+      const round = take(candidates, size);
+      const fresh = round.filter(({ commit }) => !isCleared(commit));
+      const identical = fresh.filter(({ versions }) => changes.every(({ to }, i) => to === versions[i])).slice(0, 1);
+      const found =
+        (await this.confirm(identical, change, changes, conflicting)) ??
+        (await this.confirm(this.rank(await this.sift(fresh, changes), changes), change, changes, conflicting));
+      if (found || round.length < size) return found;
+    }
+    return undefined;
+  }
+
+  /** Drops the candidates that lack the lines of an edit, starting with the file that has the fewest versions to read. */
+  private async sift(candidates: Candidate[], changes: PathChange[]): Promise<Candidate[]> {
+    const versionsToRead = (i: number): number =>
+      new Set(
+        candidates
+          .map(({ versions }) => versions[i])
+          .filter((version) => version !== changes[i]!.to && version !== ABSENT),
+      ).size;
+    const edits = changes
+      .flatMap((edit, i) => (isEdit(edit) ? [{ edit, i, cost: versionsToRead(i) }] : []))
+      .filter(({ cost }) => cost > 0)
+      .sort((a, b) => a.cost - b.cost);
+    let left = candidates;
+    for (const { edit, i } of edits.slice(0, FILES_SIFTED)) {
+      const kept = await Promise.all(left.map(({ versions }) => this.filter.mayHold(edit, versions[i]!)));
+      left = left.filter((_, at) => kept[at]);
+    }
+    return left;
+  }
+
+  /** The earliest first, then those whose own paths are most like the change's. */
+  private rank([earliest, ...later]: Candidate[], changes: PathChange[]): Candidate[] {
+    if (!earliest) return [];
+    const paths = new Set(changes.map(({ path }) => path));
+    const scored = later.map((candidate) => {
+      const own = this.index.changesOf(candidate.commit);
+      const shared = own.filter(({ path }) => paths.has(path)).length;
+      return { candidate, likeness: shared / (own.length + paths.size - shared) };
+    });
+    return [earliest, ...scored.sort((a, b) => b.likeness - a.likeness).map(({ candidate }) => candidate)];
+  }
+
+  private async confirm(
+    candidates: Candidate[],
+    change: Change,
+    changes: PathChange[],
+    conflicting: Conflicting[],
+  ): Promise<Commit | undefined> {
+    let merges = 0;
+    for (const { commit, versions } of candidates) {
+      if (conflicting.some(({ place, version }) => versions[place] === version)) continue;
+      if (merges++ === MERGES_PER_ROUND) break;
+      if (await this.holds(commit, change)) return commit;
+      // A file that conflicts will conflict again for as long as it stays as it is.
+      const conflicted = new Set((await this.mergeInto(commit, change)).paths);
+      for (const [i, { path }] of changes.entries()) {
+        if (conflicted.has(path) && versions[i] !== ABSENT) conflicting.push({ place: i, version: versions[i]! });
+      }
+    }
+    return undefined;
+  }
+
+  private async mergeInto(commit: Commit, { bases, tip, replayed }: Change): Promise<MergeResult> {
+    if (!replayed) return this.bench.merge(commit.oid, tip.oid);
+    // Git 2.39 cannot be told a merge base, so both sides become children of it.
+    const base = bases[0]!;
+    const onBase = ({ tree }: Commit): Promise<string> =>
+      this.bench.store.writeCommit({ tree, parents: [base.oid], time: base.committedAt + 1 });
+    return this.bench.merge(await onBase(commit), await onBase(tip));
+  }
+}
