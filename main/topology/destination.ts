@@ -14,7 +14,7 @@ export interface Site {
 }
 
 /** The innermost worktree at or around a real path. */
-export function occupantAround({ occupants }: Site, path: string): Worktree | undefined {
+export function occupantAround({ occupants }: Pick<Site, 'occupants'>, path: string): Worktree | undefined {
   for (let folder = path; ; folder = dirname(folder)) {
     if (occupants.has(folder) || folder === dirname(folder)) return occupants.get(folder);
   }

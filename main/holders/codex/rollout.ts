@@ -1,0 +1,73 @@
+import {
+  type Fields,
+  fieldsOf,
+  firstRecord,
+  KIB,
+  lastRecord,
+  MIB,
+  readExcerpt,
+  textOf,
+  timeOf,
+} from '../bounded-files';
+
+/** All that is kept of a rollout. It holds no conversation text. */
+export interface Rollout {
+  /** For a subagent, the thread that it works for. */
+  root?: string;
+  cwd?: string;
+  commit?: string;
+  originator?: string;
+  /** Absent when the tail does not say. */
+  turnOpen?: boolean;
+  /** When the turn opened or closed. */
+  since?: string;
+}
+
+// The short read answers for nearly every file.
+const READ_SIZES = [128 * KIB, 4 * MIB];
+const TURN_EVENT = /^(?:(?:task|turn)_(started|complete)|turn_aborted)$/;
+
+function readMeta(path: string): Fields {
+  for (const size of READ_SIZES) {
+    const head = readExcerpt(path, 'head', size);
+    const record = head && firstRecord(head.bytes);
+    if (record?.type === 'session_meta') return fieldsOf(record.payload);
+    if (!head || head.whole || head.bytes.includes('\n')) break;
+  }
+  return {};
+}
+
+function turnEventOf({ type, payload }: Fields): RegExpExecArray | null {
+  return type === 'event_msg' ? TURN_EVENT.exec(String(fieldsOf(payload).type)) : null;
+}
+
+function readTurn(path: string): Pick<Rollout, 'cwd' | 'turnOpen' | 'since'> {
+  let turn = {};
+  for (const size of READ_SIZES) {
+    const tail = readExcerpt(path, 'tail', size);
+    if (!tail) break;
+    const event = lastRecord(tail.bytes, '"event_msg"', (record) => turnEventOf(record) !== null);
+    const context = lastRecord(tail.bytes, '"turn_context"', ({ type }) => type === 'turn_context');
+    turn = {
+      cwd: textOf(fieldsOf(context?.payload).cwd),
+      turnOpen: event ? turnEventOf(event)![1] === 'started' : tail.whole ? false : undefined,
+      since: timeOf(event?.timestamp),
+    };
+    if (tail.whole || (event && context)) break;
+  }
+  return turn;
+}
+
+/** Reads the first line and the tail. `earlier` is the last reading, for what a long turn has pushed out of the tail. */
+export function readRollout(path: string, earlier?: Rollout): Rollout {
+  const meta = readMeta(path);
+  const turn = readTurn(path);
+  return {
+    root: textOf(meta.session_id),
+    cwd: turn.cwd ?? earlier?.cwd ?? textOf(meta.cwd),
+    commit: textOf(fieldsOf(meta.git).commit_hash),
+    originator: textOf(meta.originator),
+    turnOpen: turn.turnOpen,
+    since: turn.since,
+  };
+}

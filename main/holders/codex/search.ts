@@ -1,0 +1,46 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { runProgram } from '../run-program';
+
+export interface Wanted {
+  /** Files written since this time, in epoch milliseconds… */
+  writtenSince: number;
+  /** …that have changed or moved since this one. */
+  changedSince: number;
+  /** And the files of these threads, at any age. */
+  threads: string[];
+}
+
+const ROLLOUT_NAME = /rollout-[\dT-]{19}-([\da-f-]{36})(?:_[\da-f-]{36})?\.jsonl$/;
+
+export function threadOf(path: string): string | undefined {
+  return ROLLOUT_NAME.exec(path)?.[1];
+}
+
+/** For Windows, which has no `find`. */
+export function walkRollouts(folder: string, wanted: Wanted): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return walkRollouts(path, wanted);
+    const thread = threadOf(path);
+    const stats = thread && statSync(path, { throwIfNoEntry: false });
+    if (!stats) return [];
+    const isFresh = stats.mtimeMs >= wanted.writtenSince && stats.ctimeMs >= wanted.changedSince;
+    return isFresh || wanted.threads.includes(thread) ? [path] : [];
+  });
+}
+
+/**
+ * A resumed rollout grows in place and changes no folder, so every file's time has to be looked at.
+ * `find` does that in half of Node's time, and beside our other work instead of before it.
+ */
+export async function searchRollouts(folder: string, wanted: Wanted): Promise<string[]> {
+  if (process.platform === 'win32') return walkRollouts(folder, wanted);
+  const within = (time: number): string => `-${Math.ceil(Math.max(0, Date.now() - time) / 60_000) + 1}`;
+  const named = wanted.threads.flatMap((thread) => ['-o', '-name', `rollout-*-${thread}*`]);
+  const tests = ['-mmin', within(wanted.writtenSince), '-cmin', within(wanted.changedSince), ...named];
+  const { stdout, stderr } = await runProgram('find', [folder + sep, '(', ...tests, ')', '-print0']);
+  const complaint = stderr.split('\n').find((line) => line && !line.includes('No such file'));
+  if (complaint) throw new Error(complaint);
+  return stdout.split('\0').filter(threadOf);
+}
