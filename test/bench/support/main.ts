@@ -1,0 +1,28 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { enterSandbox } from '../../support/isolate';
+
+const folder = join(import.meta.dirname, '..');
+const names = readdirSync(folder).flatMap((file) => (/(?<!\.test)\.ts$/.test(file) ? basename(file, '.ts') : []));
+const [first = '', ...rest] = process.argv.slice(2);
+// npm runs scripts in the package's folder, but paths were typed where the user stands.
+process.chdir(process.env.INIT_CWD ?? '.');
+
+if (!names.includes(first) && !existsSync(first)) {
+  console.error(`Usage: npm run bench -- REPO [--sizes 12,48] [--pulls 200] [--runs 5] [--keep DIR] [--out FILE.json]
+       npm run bench -- NAME [ARGUMENTS…]
+
+REPO is a clone or a mirror, which is only read. With refs/pull/*/head, verdicts are scored too.
+NAME is a script in test/bench: ${names.join(', ')}`);
+  process.exit(2);
+}
+
+// A script reads its arguments from process.argv, and runs as it loads or through its default export.
+const [name, args] = names.includes(first) ? [first, rest] : ['all', [first, ...rest]];
+const script = join(folder, `${name}.ts`);
+process.argv.splice(1, Infinity, script, ...args);
+process.on('exit', enterSandbox());
+process.on('SIGINT', () => process.exit(130));
+const loaded = await import(/* @vite-ignore */ pathToFileURL(script).href);
+await loaded.default?.(args);
