@@ -108,7 +108,8 @@ export async function readHolders(
   const found = new Map(worktrees.map(({ path }) => [path, [...(tasks.get(path)?.holders ?? [])]]));
   const others = inside.filter((sighting) => !isAccountedFor(processes, sighting, sessions));
   for (const { worktree, holder } of [...sessions, ...others]) {
-    found.get(worktree.path)!.push(callers.has(holder.pid!) ? { ...holder, caller: true } : holder);
+    const caller = (holder.caller ?? callers.has(holder.pid!)) || undefined;
+    found.get(worktree.path)!.push({ ...holder, caller });
   }
   return {
     holders: new Map([...found].map(([path, list]) => [path, blind && !list[0] ? null : list.sort(byUrgency)])),

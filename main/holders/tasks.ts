@@ -15,6 +15,7 @@ export interface TaskState {
   findings: string[];
 }
 
+const ENDED_OUTCOMES = ['completed', 'partial', 'blocked', 'no_match', 'failed', 'handed_over'];
 const LEDGER_TAIL = 8 * MIB;
 // Writers append in order, give or take a few lines.
 const LEDGER_LINES_COMPARED = 50;
@@ -25,10 +26,11 @@ export function taskFolderOf(worktree: string): string {
 
 async function readTask(file: string, state: TaskState): Promise<void> {
   const record = await readYamlIfPresent(file);
-  if (!record) return;
-  const outcome = textOf(record.outcome)?.toLowerCase();
-  if (!outcome) throw new Error('it has no outcome');
-  if (outcome !== 'active') return;
+  if (!record && !existsSync(file)) return;
+  const outcome = textOf(record?.outcome)?.toLowerCase();
+  if (!record || !outcome) throw new Error('it has no outcome');
+  if (ENDED_OUTCOMES.includes(outcome)) return;
+  if (outcome !== 'active') throw new Error(`its outcome ${JSON.stringify(outcome)} is not a known one`);
   state.task = textOf(record.id) ?? 'unnamed';
   const since = timeOf(record.started_at);
   state.holders.push({ agent: 'task', kind: 'task', status: 'running', blocks: false, name: state.task, since });

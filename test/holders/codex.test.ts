@@ -3,9 +3,11 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { searchRollouts, walkRollouts } from '../../main/holders/codex/search';
+import { readProcessTable } from '../../main/holders/processes/read-table';
 import { listFolder } from '../../main/system/files';
 import { backdate, rolloutLine, startProcess, threadId, writeFile, writeRollout } from '../support/agents';
 import { sandbox } from '../support/isolate';
+import { setEnv } from '../support/new-git';
 import { Checkout, makeRepo } from '../support/repo';
 import { look } from './support';
 
@@ -101,6 +103,16 @@ test('a held lock makes a thread live at any age, and a left lock does not', asy
   ]);
   for (const { stop } of writers) await stop();
   expect(trees.map((await look(repo)).at)).toEqual([[], [], []]);
+});
+
+test('of the threads in a process that started this call, only the calling one is the caller', async () => {
+  const repo = makeRepo();
+  for (const n of [1, 2]) writeRollout(n, { cwd: repo.path });
+  const locks = [1, 2].map((n) => writeFile(codex(`thread-writer-locks/${threadId(n)}.lock`), ''));
+  setEnv('CODEX_THREAD_ID', threadId(2));
+  const lockers = async () => new Map(locks.map((lock) => [lock, process.ppid]));
+  const { at } = await look(repo, { processes: { ...(await readProcessTable()), lockers } });
+  expect(at(repo)!.flatMap(({ caller, session_id }) => (caller ? session_id : []))).toEqual([threadId(2)]);
 });
 
 test('without locks, a codex process in the worktree makes its thread live', async () => {

@@ -97,8 +97,8 @@ describe.for([
   });
 });
 
-test('a task record that cannot be read may be active', async () => {
-  const repo = makeRepo().write({ [`${STATE}/current.yaml`]: 'id: [t-1\n' });
+test.for(['id: [t-1\n', 'id: t-1\noutcome: actve\n', ''])('the task record %j may be active', async (content) => {
+  const repo = makeRepo().write({ [`${STATE}/current.yaml`]: content });
   const { at, findings } = await look(repo);
   expect([at(repo), findings]).toMatchObject([[{ status: 'unknown' }], [expect.stringContaining('current.yaml')]]);
 });

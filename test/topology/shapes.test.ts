@@ -122,7 +122,7 @@ test.for(['topology', 'status'] as const)('%s outlasts a worktree that vanishes 
     ['fine', true],
     ['vanishing', undefined],
   ]);
-  if (name === 'topology') expect(document.findings.join()).toContain(path);
+  expect(document.findings.join()).toContain(path);
 });
 
 describe.for(['topology', 'status'] as const)('%s names the cause and the remedy for', (name) => {

@@ -17,7 +17,7 @@ type Evidence = Pick<Holder, 'blocks' | 'pid' | 'note'>;
 async function readWriters({ processes }: Scene): Promise<Map<string, number> | undefined> {
   const folder = join(codexHome(), LOCKS);
   if (!existsSync(folder)) return undefined;
-  const paths = listFolder(folder).flatMap((name) => (/^[\da-f-]{36}\.lock$/.test(name) ? join(folder, name) : []));
+  const paths = listFolder(folder).flatMap((name) => (/^[\da-z-]+\.lock$/.test(name) ? join(folder, name) : []));
   const lockers = paths.length > 0 ? await processes.lockers(paths) : new Map<string, number>();
   return lockers && new Map([...lockers].map(([path, pid]) => [path.slice(folder.length + 1, -'.lock'.length), pid]));
 }
@@ -103,6 +103,7 @@ async function findThreads(scene: Scene, folder: string): Promise<Sighting[]> {
   const threads = new Map(rollouts.sort((a, b) => a.writtenAt - b.writtenAt).map((one) => [one.thread, one]));
   const titles = readTitles([...threads.keys()]);
   const running = codexProcessesIn(scene);
+  const callingThread = process.env.CODEX_THREAD_ID;
   const command = process.env.CODEX_HOME ? ['env', `CODEX_HOME=${codexHome()}`, 'codex'] : ['codex'];
 
   return [...threads.values()].flatMap((rollout): Sighting[] => {
@@ -118,6 +119,8 @@ async function findThreads(scene: Scene, folder: string): Promise<Sighting[]> {
       session_id: rollout.thread,
       entrypoint: rollout.originator,
       resume_command: resumeCommand(worktree.path, [...command, 'resume'], rollout.thread),
+      // One server runs many threads, and tells each command which of them started it.
+      caller: callingThread && callingThread !== rollout.thread ? false : undefined,
       ...evidence,
     };
     return [{ worktree, holder }];

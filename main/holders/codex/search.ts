@@ -11,7 +11,7 @@ export interface Wanted {
   threads: string[];
 }
 
-const ROLLOUT_NAME = /rollout-[\dT-]{19}-([\da-f-]{36})(?:_[\da-f-]{36})?\.jsonl$/;
+const ROLLOUT_NAME = /rollout-[\dT-]{19}-([\da-z-]+)(?:_[\da-z-]+)?\.jsonl$/;
 
 export function threadOf(path: string): string | undefined {
   return ROLLOUT_NAME.exec(path)?.[1];

@@ -6,7 +6,7 @@ const AGENT_OR_EDITOR =
   /^(claude|codex|aider|gemini|cursor(-agent)?|opencode|copilot|goose|amp|crush|qwen|droid|n?vim?|emacs|hx|code|zed)$/i;
 // The command, the packaged or unpackaged app, or either behind node or npx.
 const AGENTWT =
-  /^((\S*\/)?(node|electron|npx|npm exec)( -\S+)* )?(\/.*\/|\S*\/)?(agentwt(\.cjs|@\S+)?|desktop\/main\.cjs)( -| [a-z]|$)/i;
+  /^((\S*\/)?(node|electron|npx|npm exec)( -\S+)* )?(\/((?! [/-]).)*\/|\S*\/)?(agentwt(\.cjs|@\S+)?|desktop\/main\.cjs)( -| [a-z]|$)/i;
 const LAUNCHER = /^(agentwt.*|electron.*|npm.*|npx|node|MainThread)$/i;
 
 /** The name that a user knows it by: an agent written in a scripting language goes by its script. */
@@ -19,7 +19,7 @@ export function nameOf({ name, command }: ProcessFacts): string {
 
 function isAgentwt({ pid, name, command }: ProcessFacts): boolean {
   if (pid === process.pid || /^agentwt( helper.*)?$/i.test(name)) return true;
-  return LAUNCHER.test(name) && AGENTWT.test(command);
+  return LAUNCHER.test(name) && AGENTWT.test(command.slice(0, 4096));
 }
 
 /** An editor or terminal that Agentwt opened is the user's. Only its git, with all that git starts, is its own. */
