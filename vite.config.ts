@@ -1,20 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type EnvironmentOptions } from 'vite';
+import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
+
+const inProject = (path: string): string => join(import.meta.dirname, path);
 
 /** Everything that runs on Node is bundled as CommonJS for Node 18, the oldest that an Electron we test has. */
-function nodeBundle(folder: string, input: Record<string, string>): EnvironmentOptions {
+function nodeBundle(folder: string, name: string, entry: string, { oneFile = true } = {}): EnvironmentOptions {
   return {
     consumer: 'server',
-    resolve: { noExternal: true, external: ['electron', '@parcel/watcher'] },
+    resolve: { noExternal: true, external: ['electron'] },
     build: {
       target: 'node18',
       outDir: `../dist/${folder}`,
       emptyOutDir: true,
       copyPublicDir: false,
       rolldownOptions: {
-        input,
-        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
+        input: { [name]: inProject(entry) },
+        output: {
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: 'chunks/[name]-[hash].cjs',
+          codeSplitting: !oneFile,
+        },
       },
+    },
+  };
+}
+
+/** Puts files, as they are, into a folder of one environment's output. */
+function copyInto(environment: string, folder: string, files: string[]): Plugin {
+  return {
+    name: `copy-into-${environment}`,
+    applyToEnvironment: ({ name }) => name === environment,
+    generateBundle() {
+      for (const file of files) {
+        this.emitFile({ type: 'asset', fileName: folder + basename(file), source: readFileSync(inProject(file)) });
+      }
     },
   };
 }
@@ -23,10 +45,24 @@ export default defineConfig({
   root: 'renderer',
   base: './',
   logLevel: 'warn',
-  plugins: [react()],
+  plugins: [react(), copyInto('desktop', '', ['main/hosts/desktop/icon.png'])],
   builder: {},
   environments: {
-    client: { build: { target: 'chrome114', outDir: '../dist/renderer', emptyOutDir: true, assetsInlineLimit: 0 } },
-    cli: nodeBundle('cli', { agentwt: `${import.meta.dirname}/main/hosts/cli/main.ts` }),
+    client: {
+      build: {
+        target: 'chrome114',
+        outDir: '../dist/renderer',
+        emptyOutDir: true,
+        // The CSP takes no font as a data URL.
+        assetsInlineLimit: 0,
+        // Nothing is loaded over a network.
+        chunkSizeWarningLimit: 2000,
+        reportCompressedSize: false,
+      },
+    },
+    cli: nodeBundle('cli', 'agentwt', 'main/hosts/cli/main.ts', { oneFile: false }),
+    desktop: nodeBundle('desktop', 'main', 'main/hosts/desktop/main.ts'),
+    engine: nodeBundle('engine', 'engine', 'main/hosts/desktop/engine.ts'),
+    preload: nodeBundle('preload', 'preload', 'preload/index.ts'),
   },
 });

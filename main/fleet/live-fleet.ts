@@ -16,7 +16,7 @@ function judgingSettings(settings: Settings): string {
 export class LiveFleet {
   private readonly repositories = new Map<string, LiveRepository>();
   private readonly oneAtATime = pLimit(1);
-  private settings?: Settings;
+  settings?: Settings;
   private stopped = false;
 
   /** `guest` is shown too, without being stored in the settings. */

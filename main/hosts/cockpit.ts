@@ -18,6 +18,8 @@ export interface CockpitOptions {
   cwd: string;
   /** The repository around `cwd`, which is served without being watched. */
   startedIn?: string;
+  /** Git is not started before this has settled. */
+  ready?: Promise<void>;
   send: (event: AppEvent) => void;
 }
 
@@ -75,7 +77,8 @@ export class Cockpit {
     if (!isProcedureName(name))
       throw new AgentwtError('not_found', `No procedure is named ${name}.`, 'Reload the window.');
     if (name === 'fleet') return this.fleet.snapshot();
-    const { cwd, send } = this.options;
+    const { cwd, send, ready } = this.options;
+    if (name !== 'settings') await ready;
     const repository = await this.admit(input.repo);
     const dismissedGuest = name === 'forget_repository' && this.dismissGuest(input.path);
     try {

@@ -1,0 +1,13 @@
+import type { AppEvent, CallResult } from '../../../shared/transport';
+import type { Overview } from './overview';
+
+export type ToEngine =
+  | { type: 'call'; ticket: number; request: unknown }
+  | { type: 'cancel'; id: unknown }
+  | { type: 'wake' }
+  | { type: 'stop' };
+
+export type FromEngine =
+  | { type: 'result'; ticket: number; result: CallResult<unknown> }
+  | { type: 'event'; event: AppEvent }
+  | { type: 'overview'; overview: Overview };
