@@ -137,6 +137,21 @@ test('half-written, huge and unknown files spoil nothing', async () => {
   expect([at(repo), at(known), at(fresh)]).toMatchObject([[], [{ status: 'busy' }], [{ status: 'unknown' }]]);
 });
 
+test('a registry that cannot be listed makes free worktrees unknown, and hides no session of another', async () => {
+  const repo = makeRepo();
+  const cart = repo.worktree('cart');
+  await startClaude(cart.path, {}, join(homedir(), '.claude-work'));
+  mkdirSync(join(homedir(), '.claude'));
+  symlinkSync('sessions', join(homedir(), '.claude/sessions'));
+
+  const seen = await look(repo);
+  expect(sessionOf(seen, seen.inventory.worktrees[0])).toBeNull();
+  expect(seen.inventory.worktrees.map((worktree) => holderReasons(seen, worktree))).toMatchObject([
+    [{ code: 'holders_unknown' }],
+    [{ code: 'live_agent' }],
+  ]);
+});
+
 test('a lock says whether the session that took it still lives', async () => {
   const repo = makeRepo();
   const cart = repo.worktree('cart');

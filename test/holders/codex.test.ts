@@ -123,6 +123,19 @@ test('without locks, a codex process in the worktree makes its thread live', asy
   expect((await look(repo)).at(repo)).toMatchObject([{ kind: 'agent', blocks: true, pid }]);
 });
 
+test('a turn stays open when its start has left the tail', async () => {
+  const repo = makeRepo();
+  const file = writeRollout(1, { cwd: repo.path });
+  const statusAfter = async (line) => {
+    appendFileSync(file, line);
+    return (await look(repo)).at(repo)![0].status;
+  };
+  for (const length of [200_000, 50_000, 50_000]) {
+    expect(await statusAfter(rolloutLine('response_item', { text: 'x'.repeat(length) }))).toBe('busy');
+  }
+  expect(await statusAfter(rolloutLine('event_msg', { type: 'task_complete' }))).toBe('idle');
+});
+
 test('huge and broken rollouts spoil nothing', async () => {
   const repo = makeRepo();
   const huge = writeRollout(1, { cwd: repo.path, base_instructions: { text: 'x'.repeat(300_000) } }, []);

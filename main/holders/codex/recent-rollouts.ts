@@ -25,7 +25,8 @@ function refreshed(scene: Scene, path: string, known?: KnownRollout): KnownRollo
     const stats = unlessMissing(() => statSync(path));
     if (!stats?.isFile()) return undefined;
     if (known?.size === stats.size && known.writtenAt === stats.mtimeMs) return known;
-    return { ...readRollout(path, known), thread: threadOf(path)!, writtenAt: stats.mtimeMs, size: stats.size };
+    const rollout = readRollout(path, known, known && stats.size - known.size);
+    return { ...rollout, thread: threadOf(path)!, writtenAt: stats.mtimeMs, size: stats.size };
   } catch (error) {
     scene.findings.push(`Cannot read ${path}: ${messageOf(error)}`);
     return undefined;

@@ -24,7 +24,8 @@ export interface Rollout {
 }
 
 // The short read answers for nearly every file.
-const READ_SIZES = [128 * KIB, 4 * MIB];
+const SHORT_READ = 128 * KIB;
+const READ_SIZES = [SHORT_READ, 4 * MIB];
 const TURN_EVENT = /^(?:(?:task|turn)_(started|complete)|turn_aborted)$/;
 
 function readMeta(path: string): Fields {
@@ -41,33 +42,34 @@ function turnEventOf({ type, payload }: Fields): RegExpExecArray | null {
   return type === 'event_msg' ? TURN_EVENT.exec(String(fieldsOf(payload).type)) : null;
 }
 
-function readTurn(path: string): Pick<Rollout, 'cwd' | 'turnOpen' | 'since'> {
+function readTurn(path: string, sizes: number[]): Pick<Rollout, 'cwd' | 'turnOpen' | 'since'> {
   let turn = {};
-  for (const size of READ_SIZES) {
+  for (const size of sizes) {
     const tail = readExcerpt(path, 'tail', size);
     if (!tail) break;
     const event = lastRecord(tail.bytes, '"event_msg"', (record) => turnEventOf(record) !== null);
     const context = lastRecord(tail.bytes, '"turn_context"', ({ type }) => type === 'turn_context');
     turn = {
-      cwd: textOf(fieldsOf(context?.payload).cwd),
-      turnOpen: event ? turnEventOf(event)![1] === 'started' : tail.whole ? false : undefined,
-      since: timeOf(event?.timestamp),
+      ...(context && { cwd: textOf(fieldsOf(context.payload).cwd) }),
+      ...(tail.whole && { turnOpen: false }),
+      ...(event && { turnOpen: turnEventOf(event)![1] === 'started', since: timeOf(event.timestamp) }),
     };
     if (tail.whole || (event && context)) break;
   }
   return turn;
 }
 
-/** Reads the first line and the tail. `earlier` is the last reading, for what a long turn has pushed out of the tail. */
-export function readRollout(path: string, earlier?: Rollout): Rollout {
+/** Reads the first line and the tail. What a long turn has pushed out of the tail is kept from an `earlier` reading. */
+export function readRollout(path: string, earlier?: Rollout, grownBy = 0): Rollout {
+  // The other half of the short read covers a line that was half written then.
+  const isCovered = earlier?.cwd && grownBy > 0 && grownBy <= SHORT_READ / 2;
+  if (isCovered) return { ...earlier, ...readTurn(path, [SHORT_READ]) };
   const meta = readMeta(path);
-  const turn = readTurn(path);
   return {
     root: textOf(meta.session_id),
-    cwd: turn.cwd ?? earlier?.cwd ?? textOf(meta.cwd),
+    cwd: (grownBy > 0 && earlier?.cwd) || textOf(meta.cwd),
     commit: textOf(fieldsOf(meta.git).commit_hash),
     originator: textOf(meta.originator),
-    turnOpen: turn.turnOpen,
-    since: turn.since,
+    ...readTurn(path, READ_SIZES),
   };
 }
