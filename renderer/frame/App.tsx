@@ -1,0 +1,93 @@
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import type { Attention } from '../../shared/attention';
+import { toErrorBody } from '../../shared/errors';
+import type { WatchedRepository } from '../../shared/fleet';
+import { runShortcut, useCommands } from '../commands/handlers';
+import { Palette } from '../commands/Palette';
+import { onHostEvent } from '../host/calls';
+import { useFleet } from '../host/fleet';
+import { useSettings } from '../host/settings';
+import { DialogOutlet, openDialog } from '../kit/Dialog';
+import { Answer, Boundary, FailureNote } from '../kit/states';
+import { useStore } from '../kit/store';
+import { Toasts } from '../kit/toasts';
+import { useAttention } from '../needs-you/attention';
+import { NeedsYou } from '../needs-you/NeedsYou';
+import { addRepository, scanFolder } from '../repositories/add';
+import { DropTarget } from '../repositories/DropTarget';
+import { Welcome } from '../repositories/Welcome';
+import { followHost } from './host-events';
+import { place, show } from './navigation';
+import { RepositoryPage } from './RepositoryPage';
+import { Sidebar } from './Sidebar';
+
+const SettingsPage = lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage }));
+
+const NO_REPOSITORIES: WatchedRepository[] = [];
+
+function Page({ repositories, attention }: { repositories: WatchedRepository[]; attention: Attention }): ReactNode {
+  const here = useStore(place);
+  if (here.page === 'settings') return <SettingsPage repositories={repositories} />;
+  if (repositories.length === 0) return <Welcome />;
+  if (here.page === 'repository') {
+    const repository = repositories.find(({ path }) => path === here.repo);
+    if (repository) return <RepositoryPage key={repository.path} repository={repository} tab={here.tab} />;
+  }
+  return <NeedsYou attention={attention} repositories={repositories} />;
+}
+
+function showNeighbour(repositories: WatchedRepository[], step: 1 | -1): void {
+  const here = place.get();
+  const from = repositories.findIndex(({ path }) => here.page === 'repository' && path === here.repo);
+  const to = from < 0 ? Math.min(step, 0) : (from + step) % repositories.length;
+  show({ repo: repositories.at(to)?.path });
+}
+
+export function App(): ReactNode {
+  const fleet = useFleet();
+  const settings = useSettings();
+  const repositories = fleet.data ?? NO_REPOSITORIES;
+  const attention = useAttention(repositories);
+  const urgent = attention.urgent.length;
+
+  useEffect(() => onHostEvent(followHost), []);
+  useEffect(() => {
+    addEventListener('keydown', runShortcut);
+    return () => removeEventListener('keydown', runShortcut);
+  }, []);
+  useCommands({
+    palette: { run: () => openDialog(<Palette repositories={repositories} />) },
+    needs_you: { run: () => show({}) },
+    settings: { run: () => place.set({ page: 'settings' }) },
+    add_repository: { run: addRepository },
+    scan_folder: { run: scanFolder },
+    previous_repository: { run: () => showNeighbour(repositories, -1) },
+    next_repository: { run: () => showNeighbour(repositories, 1) },
+  });
+
+  const page = <Page repositories={repositories} attention={attention} />;
+  const failure = fleet.error ?? settings.error;
+  return (
+    <DropTarget>
+      <title>{urgent > 0 ? `Agentwt (${urgent})` : 'Agentwt'}</title>
+      <Sidebar repositories={repositories} attention={attention} />
+      <main>
+        {fleet.data && failure && <FailureNote error={toErrorBody(failure)} />}
+        <Boundary>
+          <Suspense>
+            {fleet.data ? (
+              // The remembered sort is awaited, so that rows do not move after they have painted.
+              settings.isFetched && page
+            ) : (
+              <Answer query={fleet} loading="Starting…">
+                {() => null}
+              </Answer>
+            )}
+          </Suspense>
+        </Boundary>
+      </main>
+      <DialogOutlet />
+      <Toasts />
+    </DropTarget>
+  );
+}

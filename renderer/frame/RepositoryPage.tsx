@@ -1,0 +1,92 @@
+import { CircleHelp, History } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { type ReactNode, useMemo } from 'react';
+import { flushSync } from 'react-dom';
+import { commands } from '../../shared/commands';
+import type { WatchedRepository } from '../../shared/fleet';
+import { count } from '../../shared/text';
+import { useCommands } from '../commands/handlers';
+import { Age } from '../kit/Age';
+import { Button } from '../kit/Button';
+import { Tag } from '../kit/Mark';
+import { Boundary, Failed, FailureNote, Loading, Note } from '../kit/states';
+import { runOperation } from '../operations/run';
+import { forgetRepository } from '../repositories/watch';
+import { FILTER_ID } from '../worktrees/Filters';
+import { NO_SELECTION } from '../worktrees/selection';
+import { FetchButton } from './FetchButton';
+import { selection, show } from './navigation';
+import { isBeingRead, repositoryOf } from './repository';
+import { TABS } from './tabs';
+
+function ReadingState({ repository }: { repository: WatchedRepository }): ReactNode {
+  const { path, phase, read_at, document } = repository;
+  if (phase === 'remembered') {
+    return (
+      <Tag tone="warn" icon={History} title="The last reading of an earlier run. No action relies on it.">
+        Remembered{' '}
+        {read_at && (
+          <>
+            from <Age time={read_at} ago />
+          </>
+        )}
+      </Tag>
+    );
+  }
+  if (isBeingRead(repository)) return document && <Loading>{phase === 'rows' ? 'Judging…' : 'Ordering…'}</Loading>;
+  if (!document?.findings.length) return null;
+  const showFindings = () => {
+    selection.set(NO_SELECTION);
+    show({ repo: path, tab: 'worktrees' });
+  };
+  return (
+    <Button look="quiet" icon={CircleHelp} hint={document.findings.slice(0, 3).join(' ')} onClick={showFindings}>
+      {count(document.findings.length, 'finding')}
+    </Button>
+  );
+}
+
+export function RepositoryPage({ repository, tab }: { repository: WatchedRepository; tab: string }): ReactNode {
+  const { path, name, document: status, error, polling } = repository;
+  const repo = useMemo(() => status && repositoryOf(repository, status), [repository, status]);
+  const { id, Page } = TABS.find((known) => known.id === tab) ?? TABS[0]!;
+  const showTab = (next: string) => show({ repo: path, tab: next });
+  const forget = () => forgetRepository(repository);
+  useCommands({
+    ...Object.fromEntries(TABS.map((known) => [known.command, { run: () => showTab(known.id) }])),
+    filter: {
+      run() {
+        flushSync(() => showTab('worktrees'));
+        document.getElementById(FILTER_ID)?.focus();
+      },
+    },
+    undo: { run: () => void runOperation({ name: 'undo', inputs: [{ repo: path }], title: 'Undo', verb: 'Undo' }) },
+    forget_repository: { run: forget },
+  });
+  return (
+    <Tabs.Root className="page" value={id} onValueChange={showTab}>
+      <div className="page-head">
+        <h1 className="clip" title={path}>
+          {name} {status?.trunk.branch && <span className="muted">/ {status.trunk.branch}</span>}
+        </h1>
+        <Tabs.List className="tabs" aria-label="Views">
+          {TABS.map((known) => (
+            <Tabs.Trigger key={known.id} value={known.id}>
+              {commands[known.command].title}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <span className="grow" />
+        <ReadingState repository={repository} />
+        {repo && <FetchButton repository={repository} />}
+      </div>
+      {polling && <Note tone="muted">Changes show with a delay. {polling}</Note>}
+      {repo && error && <FailureNote error={error} />}
+      <Tabs.Content className="page" value={id} tabIndex={-1}>
+        <Boundary key={id}>{repo && <Page repo={repo} />}</Boundary>
+        {!repo && error && <Failed error={error} actions={<Button onClick={forget}>Stop watching it</Button>} />}
+        {!repo && !error && <Loading>Reading {name}…</Loading>}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,17 @@
+import type { ComponentType } from 'react';
+import type { CommandName } from '../../shared/commands';
+import { TrainTab } from '../train/TrainTab';
+import { WorktreesTab } from '../worktrees/WorktreesTab';
+import type { Repository } from './repository';
+
+interface Tab {
+  id: string;
+  /** Gives the tab its title and its key. */
+  command: CommandName;
+  Page: ComponentType<{ repo: Repository }>;
+}
+
+export const TABS: Tab[] = [
+  { id: 'worktrees', command: 'tab_worktrees', Page: WorktreesTab },
+  { id: 'train', command: 'tab_train', Page: TrainTab },
+];

@@ -1,0 +1,17 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from './Button';
+import { toast, toastFailure } from './toasts';
+
+export function copy(text: string, what: string): void {
+  navigator.clipboard.writeText(text).then(() => toast({ kind: 'done', message: `Copied the ${what}` }), toastFailure);
+}
+
+export function Copyable({ text, what }: { text: string; what: string }): ReactNode {
+  return (
+    <div className="copyable">
+      <code title={text}>{text}</code>
+      <Button look="quiet" icon={Copy} aria-label={`Copy the ${what}`} onClick={() => copy(text, what)} />
+    </div>
+  );
+}

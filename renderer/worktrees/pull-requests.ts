@@ -1,0 +1,11 @@
+import { useMemo } from 'react';
+import type { PullRequest } from '../../shared/details';
+import type { Repository } from '../frame/repository';
+import { useRead } from '../host/calls';
+
+/** By branch. Asked again when a branch moves, which the host answers from its cache while that is fresh. */
+export function usePullRequests({ path, document }: Repository): Map<string, PullRequest> {
+  const version = useMemo(() => document.rows.map(({ head = '' }) => head.slice(0, 6)).join(), [document.rows]);
+  const pulls = useRead('pull_requests', { repo: path }, { version }).data?.pull_requests;
+  return useMemo(() => new Map(pulls?.map((pull) => [pull.branch, pull])), [pulls]);
+}
