@@ -1,6 +1,7 @@
 /** `count(1, 'file')` is "1 file", and `count(2, 'branch', 'branches')` is "2 branches". */
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? singular : plural}`;
+  // Not toLocaleString, whose first call takes as long as a small command.
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? singular : plural}`;
 }
 
 export function shortOid(oid: string): string {

@@ -22,7 +22,7 @@ export async function visitBlobs(
         body.remaining -= part.length;
         at += part.length;
         if (body.remaining > 0) continue;
-        visit(body.parts && Buffer.concat(body.parts).subarray(0, -1), index++);
+        visit(body.parts && (body.parts.length > 1 ? Buffer.concat(body.parts) : part).subarray(0, -1), index++);
         body = undefined;
         continue;
       }

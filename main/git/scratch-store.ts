@@ -1,10 +1,12 @@
-import * as fs from 'node:fs';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
+import { remembered } from '../system/batch';
 import { makeScratchFolder, removeScratchFolder } from '../system/scratch';
 import type { RepositoryFacts } from './repository';
-import { type GitPlace, NULL_DEVICE, readGit, valueOf } from './run';
+import { type GitPlace, NULL_DEVICE } from './run';
 
-const AUTHOR = { name: 'Agentwt', email: 'agentwt@localhost', timezoneOffset: 0 };
 const NEUTRAL_ENV = {
   GIT_CONFIG_GLOBAL: NULL_DEVICE,
   GIT_CONFIG_NOSYSTEM: '1',
@@ -25,6 +27,7 @@ export interface SyntheticCommit {
  */
 export class ScratchStore {
   private made?: string;
+  private readonly written = new Map<string, Promise<void>>();
   private readonly ended = new AbortController();
 
   constructor(private readonly repo: RepositoryFacts & GitPlace) {
@@ -43,21 +46,18 @@ export class ScratchStore {
 
   /** The same input gives the same id, so results can be cached by it. */
   async writeCommit({ tree, parents, time }: SyntheticCommit): Promise<string> {
-    const author = { ...AUTHOR, timestamp: time };
-    if (this.repo.objectFormat === 'sha1') {
-      const { writeCommit } = await import('./write-commit');
-      const commit = { tree, parent: parents, author, committer: author, message: 'Simulation\n' };
-      return writeCommit({ fs, gitdir: this.folder, commit });
-    }
-    const signature = `${author.name} <${author.email}> ${time} +0000`;
-    const headers = [
-      `tree ${tree}`,
-      ...parents.map((oid) => `parent ${oid}`),
-      `author ${signature}`,
-      `committer ${signature}`,
-    ];
-    const input = `${headers.join('\n')}\n\nSimulation\n`;
-    return valueOf(await readGit(this.place, ['hash-object', '-t', 'commit', '-w', '--stdin'], { input }));
+    const signature = `Agentwt <agentwt@localhost> ${time} +0000`;
+    const ancestry = parents.map((parent) => `parent ${parent}\n`).join('');
+    const body = `tree ${tree}\n${ancestry}author ${signature}\ncommitter ${signature}\n\nSimulation\n`;
+    const object = `commit ${body.length}\0${body}`;
+    // Node's own hash and zlib cost a tenth of the web streams that isomorphic-git would use, and know SHA-256.
+    const oid = createHash(this.repo.objectFormat).update(object).digest('hex');
+    await remembered(this.written, oid, async () => {
+      const { writeObject } = await import('./write-object');
+      const deflated = deflateSync(object, { level: 0, memLevel: 1 });
+      await writeObject({ fs, gitdir: this.folder, format: 'deflated', oid, object: deflated });
+    });
+    return oid;
   }
 
   /** Ends any git that still works in it, and deletes it. */

@@ -1,14 +1,14 @@
-import { posix } from 'node:path';
 import type { BytePath } from '../git/paths';
 import { ABSENT, type PathChange, type Version } from '../git/tree-diffs';
 import { type Commit, reaches } from '../history/graph';
 import type { Line } from '../history/line';
 import type { PathIndex, Touch } from './path-index';
 
-/** A commit that may hold a change, with its version of each changed path. */
+/** A commit that may hold a change. */
 export interface Candidate {
   commit: Commit;
-  versions: Version[];
+  /** For each changed path, the commit's file there, or the files that it may have been renamed to. */
+  files: Touch[][];
 }
 
 /** Where on a line to look. */
@@ -20,8 +20,6 @@ export interface Range {
   atOnce?: boolean;
 }
 
-const MOST_RENAME_GUESSES = 20;
-
 /** The position on the line from which touches count. */
 export function floorOf({ line, after }: Range): number {
   return Math.max(...after.map((commit) => line.newestReachedBy(commit)));
@@ -30,16 +28,6 @@ export function floorOf({ line, after }: Range): number {
 /** The first commit of the line that has all of `after` in its history. */
 export function startOf({ line, after }: Range): Commit {
   return line.commits[Math.max(...after.map((commit) => line.entryOf(commit)))]!;
-}
-
-/** The files that a commit may have renamed `path` to. */
-function renameGuesses(changes: PathChange[], path: BytePath): BytePath[] {
-  const old = changes.find((change) => change.path === path)?.from;
-  const added = changes.filter(({ from }) => from === ABSENT);
-  const identical = added.filter(({ to }) => to === old);
-  const namesakes = added.filter((change) => posix.basename(change.path) === posix.basename(path));
-  const guesses = identical.length > 0 ? identical : added.length <= MOST_RENAME_GUESSES ? added : namesakes;
-  return guesses.map((change) => change.path);
 }
 
 /**
@@ -55,40 +43,50 @@ export function* candidatesFor(changes: PathChange[], range: Range, index: PathI
   const fits = ({ from, to }: PathChange, version: Version): boolean => {
     if (version === to) return true;
     if (to === ABSENT || version === from) return false;
-    return from !== ABSENT || mayRename;
+    return from !== ABSENT || (mayRename && version !== ABSENT);
   };
 
   const touchCounts = new Map<Commit, number>();
   const renamedTo = new Set<BytePath>();
   for (const change of changes) {
-    let fitsSomewhere = false;
-    for (const touch of index.touchesOf(change.path)) {
-      if (!inRange(touch)) continue;
+    const touches = index.touchesOf(change.path).filter(inRange);
+    if (!touches.some(({ version }) => fits(change, version))) return;
+    for (const touch of touches) {
       touchCounts.set(touch.commit, (touchCounts.get(touch.commit) ?? 0) + 1);
-      fitsSomewhere ||= fits(change, touch.version);
-      if (touch.version !== ABSENT || change.to === ABSENT) continue;
-      for (const guess of renameGuesses(index.changesOf(touch.commit), change.path)) renamedTo.add(guess);
+      if (change.to !== ABSENT) for (const path of index.renameGuesses(touch)) renamedTo.add(path);
     }
-    if (!fitsSomewhere) return;
   }
 
   const commits = new Set(atOnce ? [] : [startOf(range)]);
   for (const [commit, touched] of touchCounts) if (!atOnce || touched === changes.length) commits.add(commit);
   for (const path of atOnce ? [] : renamedTo) {
-    for (const { commit, version } of index.touchesOf(path).filter(inRange)) {
-      commits.add(commit);
-      if (version === ABSENT) for (const guess of renameGuesses(index.changesOf(commit), path)) renamedTo.add(guess);
+    for (const touch of index.touchesOf(path).filter(inRange)) {
+      commits.add(touch.commit);
+      for (const further of index.renameGuesses(touch)) renamedTo.add(further);
     }
   }
 
+  const filesOf = (change: PathChange, commit: Commit): Touch[] => {
+    const files: Touch[] = [];
+    const paths = new Set([change.path]);
+    for (const path of paths) {
+      const touch = index.lastTouch(path, commit);
+      if (!touch || !inRange(touch) || !fits(change, touch.version)) continue;
+      if (touch.version !== ABSENT || change.to === ABSENT) files.push(touch);
+      else for (const guess of index.renameGuesses(touch)) paths.add(guess);
+    }
+    return files;
+  };
   const isAfter = (commit: Commit, earlier: Commit): boolean =>
     line.newestReachedBy(commit) >= line.entryOf(earlier) || reaches(commit, earlier);
+
+  // The path that ruled out one commit usually rules out the next, so it is asked first.
+  let telling = changes[0]!;
   for (const commit of [...commits].sort((a, b) => line.entryOf(a) - line.entryOf(b) || a.rank - b.rank)) {
-    const versions: Version[] = [];
-    const fitsAll = changes.every((change) => {
-      const touch = index.lastTouch(change.path, commit);
-      return touch && inRange(touch) && fits(change, touch.version) && versions.push(touch.version);
-    });
-    if (fitsAll && after.every((earlier) => isAfter(commit, earlier))) yield { commit, versions };
+    if (filesOf(telling, commit).length === 0) continue;
+    const files = changes.map((change) => filesOf(change, commit));
+    const lacking = changes[files.findIndex((options) => options.length === 0)];
+    if (lacking) telling = lacking;
+    else if (after.every((earlier) => isAfter(commit, earlier))) yield { commit, files };
   }
 }

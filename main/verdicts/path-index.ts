@@ -1,5 +1,5 @@
 import type { BytePath } from '../git/paths';
-import type { PathChange, Version } from '../git/tree-diffs';
+import { ABSENT, type PathChange, type Version } from '../git/tree-diffs';
 import type { Commit, Graph } from '../history/graph';
 import type { Line } from '../history/line';
 import type { Workbench } from '../history/workbench';
@@ -7,6 +7,7 @@ import { remembered } from '../system/batch';
 
 export interface Touch {
   commit: Commit;
+  path: BytePath;
   version: Version;
 }
 
@@ -21,6 +22,8 @@ interface PathHistory {
   /** Each sorted by rank. Dropped when a touch is added. */
   byChain?: Map<Chain, Touch[]>;
 }
+
+const MOST_RENAME_GUESSES = 20;
 
 function lastUpTo(touches: Touch[], rank: number): Touch | undefined {
   let [low, high] = [0, touches.length];
@@ -37,6 +40,7 @@ export class PathIndex {
   private readonly chains: Chain[] = [];
   private readonly paths = new Map<BytePath, PathHistory>();
   private readonly changes = new Map<Commit, PathChange[]>();
+  private readonly guesses = new Map<Touch, BytePath[]>();
   private readonly coverage = new Map<Line, { floor: number; ready: Promise<unknown> }>();
 
   constructor(
@@ -87,6 +91,21 @@ export class PathIndex {
     return undefined;
   }
 
+  /** Where a touch deleted a file, the new files of that commit that it may have become. */
+  renameGuesses(touch: Touch): BytePath[] {
+    if (touch.version !== ABSENT) return [];
+    return remembered(this.guesses, touch, () => {
+      const changes = this.changesOf(touch.commit);
+      const old = changes.find(({ path }) => path === touch.path)?.from;
+      const added = changes.filter(({ from }) => from === ABSENT);
+      const name = `/${touch.path.split('/').at(-1)}`;
+      const identical = added.filter(({ to }) => to === old);
+      const plausible =
+        added.length <= MOST_RENAME_GUESSES ? added : added.filter(({ path }) => `/${path}`.endsWith(name));
+      return (identical.length > 0 ? identical : plausible).map(({ path }) => path);
+    });
+  }
+
   private groupByChain(touches: Touch[]): Map<Chain, Touch[]> {
     const byChain = new Map<Chain, Touch[]>();
     for (const touch of touches.sort((a, b) => a.commit.rank - b.commit.rank)) {
@@ -103,7 +122,7 @@ export class PathIndex {
     this.changes.set(commit, changes);
     for (const { path, to } of changes) {
       const history = remembered(this.paths, path, (): PathHistory => ({ touches: [] }));
-      history.touches.push({ commit, version: to });
+      history.touches.push({ commit, path, version: to });
       history.byChain = undefined;
     }
   }

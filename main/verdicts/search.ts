@@ -1,11 +1,11 @@
 import type { MergeResult } from '../git/merge-tree';
-import { ABSENT, type PathChange, type Version } from '../git/tree-diffs';
+import type { PathChange, Version } from '../git/tree-diffs';
 import type { Commit, Graph } from '../history/graph';
 import type { Workbench } from '../history/workbench';
 import type { CacheTable } from '../system/cache';
 import { type Candidate, candidatesFor, floorOf, type Range, startOf } from './candidates';
-import { PathIndex } from './path-index';
-import { EditFilter, isEdit } from './witnesses';
+import { PathIndex, type Touch } from './path-index';
+import { EditFilter, isEdit } from './edit-filter';
 
 /** The difference that `tip` makes to `bases`. */
 export interface Change {
@@ -23,15 +23,10 @@ interface Searched {
   cleared: string[];
 }
 
-/** A version of the changed path at `place` that the change conflicts with. */
-interface Conflicting {
-  place: number;
-  version: Version;
-}
-
 // A landing usually comes soon after the fork, so the first few candidates are tried alone.
-const ROUND_SIZES = [6, 48, Infinity];
-const MERGES_PER_ROUND = 12;
+const FIRST_ROUND = 4;
+const LARGEST_ROUND = 256;
+const MERGES_PER_ROUND = 8;
 const FILES_SIFTED = 4;
 const REMEMBERED_TIPS = 6;
 
@@ -53,7 +48,7 @@ export class Search {
     readonly graph: Graph,
     private readonly trunk: Commit,
   ) {
-    this.filter = new EditFilter(bench);
+    this.filter = new EditFilter(bench.store);
     this.stored = bench.cache.table('searches', 8);
   }
 
@@ -107,35 +102,35 @@ export class Search {
       return !change.replayed && (await this.holds(start, change)) ? start : undefined;
     }
     const candidates = candidatesFor(changes, range, this.index);
-    const conflicting: Conflicting[] = [];
-    for (const size of ROUND_SIZES) {
+    const conflicting = new Set<Touch>();
+    for (let size = FIRST_ROUND; ; size = Math.min(size * 8, LARGEST_ROUND)) {
       const round = take(candidates, size);
       const fresh = round.filter(({ commit }) => !isCleared(commit));
-      const identical = fresh.filter(({ versions }) => changes.every(({ to }, i) => to === versions[i])).slice(0, 1);
+      const identical = fresh
+        .filter(({ files }) => changes.every(({ to }, i) => to === files[i]![0]!.version))
+        .slice(0, 1);
       const found =
-        (await this.confirm(identical, change, changes, conflicting)) ??
-        (await this.confirm(this.rank(await this.sift(fresh, changes), changes), change, changes, conflicting));
+        (await this.confirm(identical, change, conflicting)) ??
+        (await this.confirm(this.rank(await this.sift(fresh, changes), changes), change, conflicting));
       if (found || round.length < size) return found;
     }
-    return undefined;
   }
 
   /** Drops the candidates that lack the lines of an edit, starting with the file that has the fewest versions to read. */
   private async sift(candidates: Candidate[], changes: PathChange[]): Promise<Candidate[]> {
-    const versionsToRead = (i: number): number =>
-      new Set(
-        candidates
-          .map(({ versions }) => versions[i])
-          .filter((version) => version !== changes[i]!.to && version !== ABSENT),
-      ).size;
+    const versionsAt = (i: number, among: Candidate[]): Set<Version> =>
+      new Set(among.flatMap(({ files }) => files[i]!.map(({ version }) => version)));
     const edits = changes
-      .flatMap((edit, i) => (isEdit(edit) ? [{ edit, i, cost: versionsToRead(i) }] : []))
-      .filter(({ cost }) => cost > 0)
+      .flatMap((edit, i) => {
+        const versions = isEdit(edit) ? versionsAt(i, candidates) : new Set();
+        versions.delete(edit.to);
+        return versions.size > 0 ? [{ edit, i, cost: versions.size }] : [];
+      })
       .sort((a, b) => a.cost - b.cost);
     let left = candidates;
     for (const { edit, i } of edits.slice(0, FILES_SIFTED)) {
-      const kept = await Promise.all(left.map(({ versions }) => this.filter.mayHold(edit, versions[i]!)));
-      left = left.filter((_, at) => kept[at]);
+      const possible = await this.filter.thatMayHold(edit, versionsAt(i, left));
+      left = left.filter(({ files }) => files[i]!.some(({ version }) => possible.has(version)));
     }
     return left;
   }
@@ -152,22 +147,15 @@ export class Search {
     return [earliest, ...scored.sort((a, b) => b.likeness - a.likeness).map(({ candidate }) => candidate)];
   }
 
-  private async confirm(
-    candidates: Candidate[],
-    change: Change,
-    changes: PathChange[],
-    conflicting: Conflicting[],
-  ): Promise<Commit | undefined> {
+  private async confirm(candidates: Candidate[], change: Change, conflicting: Set<Touch>): Promise<Commit | undefined> {
     let merges = 0;
-    for (const { commit, versions } of candidates) {
-      if (conflicting.some(({ place, version }) => versions[place] === version)) continue;
+    for (const { commit, files } of candidates) {
+      if (files.flat().some((file) => conflicting.has(file))) continue;
       if (merges++ === MERGES_PER_ROUND) break;
       if (await this.holds(commit, change)) return commit;
       // A file that conflicts will conflict again for as long as it stays as it is.
       const conflicted = new Set((await this.mergeInto(commit, change)).paths);
-      for (const [i, { path }] of changes.entries()) {
-        if (conflicted.has(path) && versions[i] !== ABSENT) conflicting.push({ place: i, version: versions[i]! });
-      }
+      for (const file of files.flat()) if (conflicted.has(file.path)) conflicting.add(file);
     }
     return undefined;
   }

@@ -1,2 +1,2 @@
 // Its own module, so that the bundle holds this one function of isomorphic-git and loads it only when needed.
-export { writeCommit } from 'isomorphic-git';
+export { writeObject } from 'isomorphic-git';
