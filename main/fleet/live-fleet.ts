@@ -1,10 +1,16 @@
+import { unwatchFile, watchFile } from 'node:fs';
 import pLimit from 'p-limit';
 import type { Fleet } from '../../shared/fleet';
 import type { Settings } from '../../shared/settings';
 import type { AppEvent } from '../../shared/transport';
-import { readSettings } from '../settings/store';
+import { readSettings, settingsPath } from '../settings/store';
 import { LiveRepository } from './live-repository';
 import { watchedPaths } from './membership';
+import { Pulse } from './pulse';
+import { forgetReading } from './remembered';
+
+const CLOCK_MS = 5000;
+const SLEEP_MS = 30_000;
 
 /** What a reading depends on: not the window's own state, nor which other repositories are watched. */
 function judgingSettings(settings: Settings): string {
@@ -16,14 +22,23 @@ function judgingSettings(settings: Settings): string {
 export class LiveFleet {
   private readonly repositories = new Map<string, LiveRepository>();
   private readonly oneAtATime = pLimit(1);
-  settings?: Settings;
+  private readonly pulse = new Pulse(() => [...this.repositories.values()]);
+  private readonly clock = setInterval(() => this.noticeSleep(), CLOCK_MS).unref();
+  private readonly settingsFile = settingsPath();
+  private awakeAt = Date.now();
   private stopped = false;
+  private damaged = false;
+  settings?: Settings;
 
-  /** `guest` is shown too, without being stored in the settings. */
+  /** `guest` is shown too, without being stored in the settings. Git is not started before `ready`. */
   constructor(
     private readonly send: (event: AppEvent) => void,
     public guest?: string,
-  ) {}
+    private readonly ready?: Promise<void>,
+  ) {
+    // The command line and the user's editor change the settings too. The file need not exist yet.
+    watchFile(this.settingsFile, { persistent: false, interval: 1000 }, this.settingsTouched);
+  }
 
   async snapshot(): Promise<Fleet> {
     await this.followSettings();
@@ -32,6 +47,7 @@ export class LiveFleet {
 
   /** Reads one repository again, or all. */
   async refresh(path?: string): Promise<void> {
+    await this.ready;
     const chosen = [...this.repositories.values()].filter((repository) => !path || repository.path === path);
     await Promise.all(chosen.map((repository) => repository.refresh()));
   }
@@ -41,9 +57,11 @@ export class LiveFleet {
       const [before, settings] = [this.settings, await readSettings()];
       if (this.stopped) return;
       this.settings = settings;
-      if (before && judgingSettings(before) !== judgingSettings(settings)) void this.refresh();
+      const repaired = this.damaged;
+      this.damaged = false;
+      if (repaired || (before && judgingSettings(before) !== judgingSettings(settings))) void this.refresh();
       const moved = this.keepOnly([...watchedPaths(settings), ...(this.guest ? [this.guest] : [])]);
-      if (before && (moved || JSON.stringify(before) !== JSON.stringify(settings))) {
+      if (repaired || (before && (moved || JSON.stringify(before) !== JSON.stringify(settings)))) {
         this.send({ type: 'settings_changed' });
       }
     });
@@ -51,7 +69,23 @@ export class LiveFleet {
 
   async stop(): Promise<void> {
     this.stopped = true;
+    this.pulse.stop();
+    clearInterval(this.clock);
+    unwatchFile(this.settingsFile, this.settingsTouched);
     await Promise.all([...this.repositories.values()].map((repository) => repository.stop()));
+  }
+
+  /** A damaged file is a change too: the window then asks for the settings, and shows the error. */
+  private readonly settingsTouched = (): void => {
+    this.followSettings().catch(() => {
+      this.damaged = true;
+      this.send({ type: 'settings_changed' });
+    });
+  };
+
+  private noticeSleep(): void {
+    if (Date.now() - this.awakeAt > SLEEP_MS) void this.refresh();
+    this.awakeAt = Date.now();
   }
 
   /** Returns whether the list changed. */
@@ -60,12 +94,12 @@ export class LiveFleet {
     const added = [...new Set(paths)].filter((path) => !this.repositories.has(path));
     for (const repository of gone) {
       this.repositories.delete(repository.path);
-      void repository.stop();
+      void repository.stop().then(() => forgetReading(repository.path));
     }
     for (const path of added) {
       const live = new LiveRepository(path, (repository) => this.send({ type: 'repository', repository }));
       this.repositories.set(path, live);
-      void live.refresh();
+      void this.refresh(path);
     }
     return gone.length + added.length > 0;
   }

@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { AgentwtError, toErrorBody } from '../../shared/errors';
+import { AgentwtError, messageOf, toErrorBody } from '../../shared/errors';
 import { isProcedureName, type ProcedureName, procedures } from '../../shared/procedures';
 import type { AppEvent, CallResult } from '../../shared/transport';
 import { LiveFleet } from '../fleet/live-fleet';
 import { findAmong, named, notWatched, watchedPaths } from '../fleet/membership';
+import { recoverInterrupted } from '../operations/recovery';
 import { callProcedure } from '../procedures';
 import { readSettings } from '../settings/store';
 
@@ -28,11 +29,15 @@ export class Cockpit {
   private live?: LiveFleet;
   private readonly running = new Set<{ id: string; controller: AbortController; done: Promise<unknown> }>();
 
-  constructor(private readonly options: CockpitOptions) {}
+  private readonly recovered: Promise<void>;
+
+  constructor(private readonly options: CockpitOptions) {
+    this.recovered = this.recover();
+  }
 
   /** Watching starts with the first window, so a server that only agents ask does nothing between their calls. */
   get fleet(): LiveFleet {
-    return (this.live ??= new LiveFleet(this.options.send, this.options.startedIn));
+    return (this.live ??= new LiveFleet(this.options.send, this.options.startedIn, this.options.ready));
   }
 
   /** Takes a request as it came over the wire. */
@@ -70,7 +75,14 @@ export class Cockpit {
   async stop(): Promise<void> {
     const calls = [...this.running];
     for (const { id } of calls) this.cancel(id);
-    await Promise.allSettled([this.live?.stop(), ...calls.map(({ done }) => done)]);
+    await Promise.allSettled([this.recovered, this.live?.stop(), ...calls.map(({ done }) => done)]);
+  }
+
+  /** Settles what a crash left halfway, and says so. */
+  private async recover(): Promise<void> {
+    await this.options.ready;
+    const reports = await recoverInterrupted().catch((error) => [`Cannot read the journal: ${messageOf(error)}`]);
+    for (const message of reports) this.options.send({ type: 'notice', message });
   }
 
   private async run({ name, input, id }: CallRequest, signal: AbortSignal): Promise<unknown> {

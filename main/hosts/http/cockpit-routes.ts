@@ -31,6 +31,6 @@ export function cockpitRoutes(cockpit: Cockpit, streams: EventStreams): Hono {
       return context.body(null, 204);
     })
     .all(() => wrongMethod('POST'))
-    .post(COCKPIT_ROUTES.events, () => streams.open([]))
+    .post(COCKPIT_ROUTES.events, () => streams.open())
     .all(() => wrongMethod('POST'));
 }

@@ -12,9 +12,12 @@ interface Reader {
 /** Sends events to each open window, one JSON document a line. */
 export class EventStreams {
   private readonly readers = new Set<Reader>();
+  /** Notices wait for the next window. */
+  private readonly unheard: AppEvent[] = [];
 
   /** A window that falls behind gets only the newest reading of each repository. */
   send(event: AppEvent): void {
+    if (event.type === 'notice' && this.readers.size === 0) this.unheard.push(event);
     for (const { backlog, wake } of this.readers) {
       backlog.set(event.type === 'repository' ? event.repository.path : event, event);
       if (backlog.size > LONGEST_BACKLOG) backlog.delete([...backlog.keys()].find((key) => typeof key !== 'string'));
@@ -22,9 +25,9 @@ export class EventStreams {
     }
   }
 
-  open(first: AppEvent[]): Response {
+  open(): Response {
     if (this.readers.size >= MOST_STREAMS) throw busy('windows are open');
-    const reader: Reader = { backlog: new Map(first.map((event) => [event, event])) };
+    const reader: Reader = { backlog: new Map(this.unheard.splice(0).map((event) => [event, event])) };
     this.readers.add(reader);
     const stream = new ReadableStream<Uint8Array>({
       // An empty line tells the window that it is connected.

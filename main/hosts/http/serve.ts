@@ -11,6 +11,7 @@ import { shellCommand } from '../../../shared/text';
 import { repositoryPathOf } from '../../fleet/membership';
 import { dataPath } from '../../system/data-folder';
 import { makePrivateFolder } from '../../system/files';
+import { escapeText } from '../cli/escape';
 import { Cockpit } from '../cockpit';
 import { readPage } from '../pages';
 import { cockpitRoutes } from './cockpit-routes';
@@ -71,7 +72,14 @@ export async function startServer({ cwd, port }: ServeOptions): Promise<RunningS
   makePrivateFolder(dataPath('serve'));
   const token = randomBytes(32).toString('base64url');
   const streams = new EventStreams();
-  const cockpit = new Cockpit({ cwd, startedIn, send: (event) => streams.send(event) });
+  const cockpit = new Cockpit({
+    cwd,
+    startedIn,
+    send(event) {
+      if (event.type === 'notice') console.error(escapeText(event.message));
+      streams.send(event);
+    },
+  });
   const app = createApp(cockpit, streams, token);
   const server = createServer(
     { requestTimeout: 30_000 },

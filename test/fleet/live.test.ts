@@ -1,0 +1,206 @@
+import { spawn } from 'node:child_process';
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterEach, expect, test, vi } from 'vitest';
+import { LiveFleet } from '../../main/fleet/live-fleet';
+import { call } from '../support/call';
+import { countGit } from '../support/count-git';
+import { makeRepo } from '../support/repo';
+
+const system = vi.hoisted(() => ({ watchesRefused: false }));
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  const watch = (...args) => {
+    if (system.watchesRefused) throw Object.assign(new Error('no space left'), { code: 'ENOSPC' });
+    return fs.watch(...args);
+  };
+  return { ...fs, watch };
+});
+
+const started = [];
+afterEach(async () => {
+  vi.useRealTimers();
+  system.watchesRefused = false;
+  await Promise.all(started.splice(0).map((fleet) => fleet.stop()));
+});
+
+const eventually = (read) => expect.poll(read, { timeout: 30_000, interval: 20 });
+
+async function watchLive(repo) {
+  const git = countGit();
+  const events = [];
+  const fleet = new LiveFleet((event) => events.push(event), repo.path);
+  started.push(fleet);
+  const [first] = (await fleet.snapshot()).repositories;
+  const state = () => events.findLast(({ type }) => type === 'repository')?.repository ?? first;
+  const row = (label) => state().document?.rows.find((candidate) => candidate.label === label);
+  /** Waits until git has been left alone for a while, and forgets the calls so far. */
+  const settle = async () => {
+    await eventually(() => state().phase).toBe('complete');
+    do await sleep(700);
+    while (git.take().length > 0);
+  };
+  await settle();
+  return { fleet, events, first, state, row, settle, git };
+}
+
+test('edits, commits, new and removed worktrees show, and the last picture equals a cold status', async () => {
+  const repo = makeRepo();
+  const cart = repo.worktree('cart');
+  const { row, state, settle } = await watchLive(repo);
+
+  cart.write({ 'a/b/c/one.txt': '1' });
+  await eventually(() => row('cart').dirty.untracked).toBe(1);
+  await settle();
+  cart.write({ 'a/b/c/two.txt': '2' });
+  await eventually(() => row('cart').dirty.untracked).toBe(2);
+  cart.commit();
+  await eventually(() => [row('cart').dirty.clean, row('cart').counts?.default.ahead]).toEqual([true, 1]);
+
+  const tax = repo.worktree('claude/tax');
+  await eventually(() => row('claude/tax')?.dirty?.clean).toBe(true);
+  await settle();
+  tax.write({ 'README.md': 'tax\n' });
+  await eventually(() => row('claude/tax').dirty.unstaged).toBe(1);
+  repo.git('worktree', 'remove', cart.path);
+  await eventually(() => row('cart').worktree).toBeUndefined();
+
+  await settle();
+  expect(JSON.parse(JSON.stringify(state().document))).toEqual(await call(repo, 'status', { cache: false }));
+});
+
+test('a save has git read only its own worktree', async () => {
+  const repo = makeRepo();
+  const [cart, tax] = [repo.worktree('cart'), repo.worktree('tax')];
+  const { row, git } = await watchLive(repo);
+  cart.write({ 'README.md': 'cart\n' });
+  await eventually(() => row('cart').dirty.unstaged).toBe(1);
+  const statuses = git.take().filter((line) => line.includes(' status ')).join('\n');
+  expect(statuses).toContain(cart.path);
+  expect(statuses).not.toContain(tax.path);
+});
+
+test('ignored folders, old and new, and the objects start no git', async () => {
+  const repo = makeRepo({ '.gitignore': 'node_modules\nout/\n*.log\n' });
+  repo.write({ 'node_modules/a/index.js': '', 'logs/only.log': '' });
+  const { row, settle, git } = await watchLive(repo);
+  repo.write({ 'out/deep/a.js': '' });
+  await settle();
+
+  repo.write({ 'node_modules/a/b.js': '', 'out/deep/b.js': '', 'logs/only.log': 'more', '.git/objects/pack/x': '' });
+  await sleep(1500);
+  expect(git.take()).toEqual([]);
+
+  repo.write({ 'logs/notes.txt': '' });
+  await eventually(() => row('main').dirty.untracked).toBe(1);
+  repo.write({ '.gitignore': 'node_modules\n*.log\n' });
+  await settle();
+  repo.write({ 'out/deep/c.js': '' });
+  await eventually(() => row('main').dirty.untracked).toBe(4);
+});
+
+test('a folder that is replaced, one with odd bytes, and a nested worktree stay watched', async () => {
+  const repo = makeRepo({ 'src/a.txt': 'a' });
+  const inner = repo.worktree('inner', { path: join(repo.path, '.claude/worktrees/inner') });
+  const odd = Buffer.concat([Buffer.from(`${inner.path}/`), Buffer.from(process.platform === 'linux' ? [0xff] : 'é')]);
+  mkdirSync(odd);
+  const { row, settle } = await watchLive(repo);
+
+  inner.write({ src: null }).write({ 'src/a.txt': 'a' });
+  await settle();
+  inner.write({ 'src/a.txt': 'changed' });
+  await eventually(() => row('inner').dirty.unstaged).toBe(1);
+  await settle();
+  writeFileSync(Buffer.concat([odd, Buffer.from('/file')]), '');
+  await eventually(() => row('inner').dirty.untracked).toBe(1);
+
+  repo.git('worktree', 'remove', '--force', inner.path);
+  repo.git('worktree', 'add', inner.path, 'inner');
+  await settle();
+  inner.write({ 'src/b.txt': '', 'src/c.txt': '' });
+  await eventually(() => row('inner').dirty.untracked).toBe(2);
+});
+
+test('a branch that is moved from outside changes what its worktree shows', async () => {
+  const repo = makeRepo();
+  repo.worktree('cart').commit({ 'cart.txt': '' });
+  const { row } = await watchLive(repo);
+  repo.git('update-ref', 'refs/heads/cart', 'main');
+  await eventually(() => row('cart').dirty.staged).toBe(1);
+});
+
+test('an agent that writes without pause starves no other row', async () => {
+  const repo = makeRepo();
+  const [busy, calm] = [repo.worktree('busy'), repo.worktree('calm')];
+  const { row } = await watchLive(repo);
+  const writer = setInterval(() => appendFileSync(join(busy.path, 'stream.txt'), 'more\n'), 2);
+  try {
+    await sleep(200);
+    calm.commit({ 'calm.txt': '' });
+    await eventually(() => [row('calm').counts?.default.ahead, row('busy').dirty.untracked]).toEqual([1, 1]);
+  } finally {
+    clearInterval(writer);
+  }
+});
+
+test('a process that enters a worktree, and its death, are noticed', async () => {
+  const repo = makeRepo();
+  const cart = repo.worktree('cart');
+  const { row } = await watchLive(repo);
+  // Through a shell that ends, as our own children do not count.
+  const shell = spawn('sh', ['-c', 'sleep 60 >/dev/null & echo $!'], { cwd: cart.path, detached: true });
+  const pid = Number(await new Promise((resolve) => shell.stdout.once('data', resolve)));
+  try {
+    await eventually(() => row('cart').session?.pid).toBe(pid);
+  } finally {
+    process.kill(pid, 'SIGKILL');
+  }
+  await eventually(() => row('cart').session).toBeUndefined();
+});
+
+test("at the system's limit it polls and says so, and after sleep it catches up", async () => {
+  const repo = makeRepo();
+  system.watchesRefused = true;
+  const { row, state } = await watchLive(repo);
+  expect(state().polling).toContain('max_user_watches');
+
+  repo.write({ 'one.txt': '' });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 16_000 });
+  await eventually(() => row('main').dirty.untracked).toBe(1);
+
+  system.watchesRefused = false;
+  vi.setSystemTime(Date.now() + 3_600_000);
+  await eventually(() => state().polling).toBeUndefined();
+});
+
+test('the next run starts from the last reading, marked as such', async () => {
+  const repo = makeRepo();
+  repo.worktree('cart');
+  const before = await watchLive(repo);
+  expect(before.first.phase).toBe('loading');
+  await before.fleet.stop();
+  repo.worktree('tax');
+  const { first, row } = await watchLive(repo);
+  expect([first.phase, first.document.rows.map(({ label }) => label)]).toEqual(['remembered', ['main', 'cart']]);
+  expect(row('tax')).toBeDefined();
+});
+
+test('a repository that goes fails alone, and is followed again when it is back', async () => {
+  const repo = makeRepo();
+  const { row, state, settle } = await watchLive(repo);
+  renameSync(repo.path, `${repo.path}.away`);
+  await eventually(() => state().error?.code).toBe('not_found');
+  renameSync(`${repo.path}.away`, repo.path);
+  await settle();
+  repo.write({ 'one.txt': '' });
+  await eventually(() => row('main').dirty.untracked).toBe(1);
+});
+
+test('settings that another program changes are followed', async () => {
+  const [repo, api] = [makeRepo(), makeRepo(undefined, { name: 'api' })];
+  const { events } = await watchLive(repo);
+  await call(api, 'add_repository', { path: '.' });
+  await eventually(() => events.some(({ repository }) => repository?.name === 'api')).toBe(true);
+  expect(events).toContainEqual({ type: 'settings_changed' });
+});
