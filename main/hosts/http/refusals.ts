@@ -20,8 +20,8 @@ type RefusalCode = keyof typeof REFUSALS;
 /** The engine has finer codes than the API. They stay readable as `cause`. */
 function refusalCodeOf(code: string): RefusalCode {
   if (Object.hasOwn(REFUSALS, code)) return code as RefusalCode;
-  if (/^invalid_|^ambiguous|^foreign_/.test(code)) return 'invalid_input';
-  return /^not_a_|^unknown_|_not_found$/.test(code) ? 'not_found' : 'internal';
+  if (code === 'ambiguous_target') return 'invalid_input';
+  return code === 'not_a_repository' || code === 'no_worktree' ? 'not_found' : 'internal';
 }
 
 export function refuse(error: unknown): Response {

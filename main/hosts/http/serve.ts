@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { dirname, join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { AgentwtError, messageOf, toErrorBody } from '../../../shared/errors';
@@ -13,10 +12,11 @@ import { dataPath } from '../../system/data-folder';
 import { makePrivateFolder } from '../../system/files';
 import { escapeText } from '../cli/escape';
 import { Cockpit } from '../cockpit';
-import { readPage } from '../pages';
+import { apiRoutes } from './api-routes';
 import { cockpitRoutes } from './cockpit-routes';
 import { EventStreams } from './event-streams';
 import { boundedBody, ownOriginOnly, securityHeaders, tokenOnly } from './guards';
+import { pageRoutes } from './page-routes';
 import { refuse } from './refusals';
 
 const LOOPBACK = '127.0.0.1';
@@ -39,16 +39,12 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-function packageRoot(folder: string): string {
-  return existsSync(join(folder, 'package.json')) || dirname(folder) === folder ? folder : packageRoot(dirname(folder));
-}
-
-function createApp(cockpit: Cockpit, streams: EventStreams, token: string): Hono {
-  const pages = join(packageRoot(import.meta.dirname), 'dist', 'renderer');
+function createApp(cockpit: Cockpit, streams: EventStreams, token: string, cwd: string): Hono {
   return new Hono()
     .use(securityHeaders, ownOriginOnly)
-    .get('*', async ({ req }, next) => (await readPage(pages, req.path)) ?? next())
+    .route('/', pageRoutes())
     .use(tokenOnly(token), boundedBody)
+    .route('/', apiRoutes(cockpit, cwd))
     .route('/', cockpitRoutes(cockpit, streams))
     .notFound(({ req }) => refuse(new AgentwtError('not_found', `No route is ${req.path}.`, 'See /swagger.')))
     .onError(refuse);
@@ -80,7 +76,7 @@ export async function startServer({ cwd, port }: ServeOptions): Promise<RunningS
       streams.send(event);
     },
   });
-  const app = createApp(cockpit, streams, token);
+  const app = createApp(cockpit, streams, token, cwd);
   const server = createServer(
     { requestTimeout: 30_000 },
     getRequestListener(app.fetch, { overrideGlobalObjects: false }),
