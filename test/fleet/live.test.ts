@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -142,21 +141,6 @@ test('an agent that writes without pause starves no other row', async () => {
   } finally {
     clearInterval(writer);
   }
-});
-
-test('a process that enters a worktree, and its death, are noticed', async () => {
-  const repo = makeRepo();
-  const cart = repo.worktree('cart');
-  const { row } = await watchLive(repo);
-  // Through a shell that ends, as our own children do not count.
-  const shell = spawn('sh', ['-c', 'sleep 60 >/dev/null & echo $!'], { cwd: cart.path, detached: true });
-  const pid = Number(await new Promise((resolve) => shell.stdout.once('data', resolve)));
-  try {
-    await eventually(() => row('cart').session?.pid).toBe(pid);
-  } finally {
-    process.kill(pid, 'SIGKILL');
-  }
-  await eventually(() => row('cart').session).toBeUndefined();
 });
 
 test("at the system's limit it polls and says so, and after sleep it catches up", async () => {

@@ -45,7 +45,7 @@ export class CockpitWindow {
       minHeight: 480,
       title: 'Agentwt',
       icon: process.platform === 'linux' ? ICON : undefined,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#131417' : '#ffffff',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#0d0e11' : '#f4f4f6',
       webPreferences: {
         preload: join(import.meta.dirname, '../preload/preload.cjs'),
         sandbox: true,
