@@ -45,10 +45,17 @@ export default defineConfig({
   root: 'renderer',
   base: './',
   logLevel: 'warn',
-  plugins: [react(), copyInto('desktop', '', ['main/hosts/desktop/icon.png']),
-copyInto('cli', 'swagger/', [
-'main/hosts/http/swagger/index.html','main/hosts/http/swagger/start.js',
-...['swagger-ui.css','swagger-ui-bundle.js','swagger-ui-bundle.js.LICENSE.txt','LICENSE','NOTICE'].map((name) => `node_modules/swagger-ui-dist/${name}`)])],
+  plugins: [
+    react(),
+    copyInto('desktop', '', ['main/hosts/desktop/icon.png']),
+    copyInto('cli', 'swagger/', [
+      'main/hosts/http/swagger/index.html',
+      'main/hosts/http/swagger/start.js',
+      ...['swagger-ui.css', 'swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt', 'LICENSE', 'NOTICE'].map(
+        (name) => `node_modules/swagger-ui-dist/${name}`,
+      ),
+    ]),
+  ],
   builder: {},
   environments: {
     client: {

@@ -32,7 +32,8 @@ function countEvent(): void {
 }
 
 function explain(error: unknown): string {
-  if (errorCode(error) === 'ENOSPC') return "The system's limit on watched folders (fs.inotify.max_user_watches) is reached.";
+  if (errorCode(error) === 'ENOSPC')
+    return "The system's limit on watched folders (fs.inotify.max_user_watches) is reached.";
   return `Watching failed: ${messageOf(error)}`;
 }
 
@@ -111,7 +112,9 @@ export class FolderWatch {
           this.add(folder);
           unseen = true;
         }
-        for (const entry of NATIVE_TREES ? [] : readdirSync(this.onDisk(folder), { withFileTypes: true, encoding: 'latin1' })) {
+        for (const entry of NATIVE_TREES
+          ? []
+          : readdirSync(this.onDisk(folder), { withFileTypes: true, encoding: 'latin1' })) {
           const path = entry.isDirectory() && posix.join(folder, entry.name);
           if (path && !this.skipped(path)) folders.add(path);
         }
@@ -128,7 +131,10 @@ export class FolderWatch {
   private add(folder: string): void {
     const options = { encoding: 'latin1', persistent: false, recursive: NATIVE_TREES } as const;
     const watcher = watch(this.onDisk(folder), options, (kind, name) => this.receive(folder, kind, name ?? ''));
-    this.watchers.set(folder, watcher.on('error', (error) => this.fail(error)));
+    this.watchers.set(
+      folder,
+      watcher.on('error', (error) => this.fail(error)),
+    );
   }
 
   private receive(folder: string, kind: string, name: string): void {

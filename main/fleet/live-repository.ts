@@ -19,7 +19,9 @@ const LONGEST_RETRY_MS = 5 * 60_000;
 
 /** When work that is only recent now will count as abandoned, which no file announces. */
 async function nextAbandonment({ document, inventory, settings }: Reading): Promise<number> {
-  const recent = document.rows.flatMap(({ uncommitted: work }) => (work?.standing === 'recent' && work.oldest_change) || []);
+  const recent = document.rows.flatMap(
+    ({ uncommitted: work }) => (work?.standing === 'recent' && work.oldest_change) || [],
+  );
   if (recent.length === 0) return Infinity;
   const { seconds } = await readThreshold(inventory.repo.path, settings).catch(() => settingsThreshold(settings));
   return Math.min(...recent.map(Date.parse)) + (seconds + 1) * 1000;
@@ -121,7 +123,9 @@ export class LiveRepository {
     const fresh = new Map(document.rows.map((row) => [row.id, row]));
     const rows = shown.rows.map((row) => {
       const { head, dirty, unsafe_reasons } = fresh.get(row.id) ?? row;
-      return head === row.head && dirty && !isDeepStrictEqual(dirty, row.dirty) ? { ...row, dirty, unsafe_reasons } : row;
+      return head === row.head && dirty && !isDeepStrictEqual(dirty, row.dirty)
+        ? { ...row, dirty, unsafe_reasons }
+        : row;
     });
     if (rows.some((row, i) => row !== shown.rows[i])) this.show({ ...this.state, document: { ...shown, rows } });
   }

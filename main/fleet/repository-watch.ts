@@ -64,7 +64,9 @@ export class RepositoryWatch {
   /** Whether the reading shows that reused changes were stale: a branch can move with no trace in its worktree. */
   contradicts({ inventory }: Reading, untouched: ChangesByWorktree): boolean {
     const heads = new Map(inventory.worktrees.filter(isReadable).map(({ path, head }) => [path, head]));
-    return [...untouched.keys()].some((path) => !heads.has(path) || heads.get(path) !== this.watched.get(path)?.worktree.head);
+    return [...untouched.keys()].some(
+      (path) => !heads.has(path) || heads.get(path) !== this.watched.get(path)?.worktree.head,
+    );
   }
 
   /** Call with each finished reading. */

@@ -75,7 +75,10 @@ test('a save has git read only its own worktree', async () => {
   const { row, git } = await watchLive(repo);
   cart.write({ 'README.md': 'cart\n' });
   await eventually(() => row('cart').dirty.unstaged).toBe(1);
-  const statuses = git.take().filter((line) => line.includes(' status ')).join('\n');
+  const statuses = git
+    .take()
+    .filter((line) => line.includes(' status '))
+    .join('\n');
   expect(statuses).toContain(cart.path);
   expect(statuses).not.toContain(tax.path);
 });

@@ -12,9 +12,13 @@ export function countGit() {
   const log = join(folder, 'calls');
   const real = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8', env: { PATH } }).trim();
   writeFileSync(log, '');
-  writeFileSync(join(folder, 'git'), `#!/bin/sh\necho "$*" >> ${shellCommand(log)}\nexec ${shellCommand(real)} "$@"\n`, {
-    mode: 0o755,
-  });
+  writeFileSync(
+    join(folder, 'git'),
+    `#!/bin/sh\necho "$*" >> ${shellCommand(log)}\nexec ${shellCommand(real)} "$@"\n`,
+    {
+      mode: 0o755,
+    },
+  );
   process.env.PATH = folder + delimiter + PATH;
   let taken = 0;
   return {

@@ -40,13 +40,18 @@ function operationOf({ name, procedure, parameters, required }: Route): object {
       description: meaning,
       schema,
     })),
-    responses: { 200: { description: 'Read from git on this call.', content: jsonOf(name) }, ...Object.fromEntries(refusals) },
+    responses: {
+      200: { description: 'Read from git on this call.', content: jsonOf(name) },
+      ...Object.fromEntries(refusals),
+    },
   };
 }
 
 export async function describeApi(): Promise<object> {
   const routes = listRoutes();
-  const answers = await Promise.all(routes.map(async ({ name, procedure }) => [name, schemaOf(await procedure.output())]));
+  const answers = await Promise.all(
+    routes.map(async ({ name, procedure }) => [name, schemaOf(await procedure.output())]),
+  );
   const refusals = Object.entries(REFUSALS).map(([code, { meaning }]) => [
     code,
     { description: `\`${code}\`: ${meaning}`, content: jsonOf('error') },

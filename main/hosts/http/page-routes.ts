@@ -16,6 +16,9 @@ export function pageRoutes(): Hono {
   return new Hono()
     .get('/openapi.json', async (context) => context.json(await (description ??= describeApi())))
     .all(() => wrongMethod('GET'))
-    .get('/swagger/:file?', async ({ req }, next) => (await readPage(join(built, 'cli', 'swagger'), req.param('file') ?? '/')) ?? next())
+    .get(
+      '/swagger/:file?',
+      async ({ req }, next) => (await readPage(join(built, 'cli', 'swagger'), req.param('file') ?? '/')) ?? next(),
+    )
     .get('*', async ({ req }, next) => (await readPage(join(built, 'renderer'), req.path)) ?? next());
 }

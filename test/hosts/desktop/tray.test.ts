@@ -7,8 +7,16 @@ test('each repository has a menu that jumps to its items, and names stay text', 
   const shop = { name: 'shop', path: '/shop', failed: false };
   const urgent = [{ repo: shop, rows: ['/shop-wt/r&d'], title: 'Claude waits in r&d\nQuit' }];
   const opened = [];
-  const menu = trayMenu({ repositories: [shop, { name: 'api', path: '/api', failed: true }], urgent }, (place) => opened.push(place));
-  expect(menu.flatMap(({ label }) => label ?? [])).toEqual(['Open Agentwt', '1 item needs you', 'shop (1)', 'api (cannot be read)', 'Quit']);
+  const menu = trayMenu({ repositories: [shop, { name: 'api', path: '/api', failed: true }], urgent }, (place) =>
+    opened.push(place),
+  );
+  expect(menu.flatMap(({ label }) => label ?? [])).toEqual([
+    'Open Agentwt',
+    '1 item needs you',
+    'shop (1)',
+    'api (cannot be read)',
+    'Quit',
+  ]);
 
   const { submenu } = menu.find(({ label }) => label === 'shop (1)');
   expect(submenu[0].label).toMatch(/^Claude waits in r&&d.+Quit$/);

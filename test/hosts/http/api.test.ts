@@ -59,7 +59,14 @@ test('every route answers, and refuses, as the served OpenAPI document says', as
       await ask(url, { method: 'POST' }),
     ];
     expect(replies.map(({ status, code }) => `${path} ${status} ${code}`)).toEqual(
-      ['200 undefined', '400 invalid_input', '401 unauthorized', '403 forbidden', '404 not_found', '405 method_not_allowed'].map((reply) => `${path} ${reply}`),
+      [
+        '200 undefined',
+        '400 invalid_input',
+        '401 unauthorized',
+        '403 forbidden',
+        '404 not_found',
+        '405 method_not_allowed',
+      ].map((reply) => `${path} ${reply}`),
     );
     for (const { status, json } of replies) {
       const declared = get.responses[status];
