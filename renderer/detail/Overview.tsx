@@ -4,6 +4,7 @@ import type { CommandName } from '../../shared/commands';
 import type { TrunkSource } from '../../shared/topology';
 import { Shortcut } from '../commands/handlers';
 import type { Repository } from '../frame/repository';
+import { useRead } from '../host/calls';
 import { Age } from '../kit/Age';
 import { Copyable } from '../kit/Copyable';
 import { Note } from '../kit/states';
@@ -26,7 +27,9 @@ const TIPS: [string, CommandName][] = [
 
 /** What the detail pane shows while no row is selected. */
 export function Overview({ repo }: { repo: Repository }): ReactNode {
-  const { trunk, rows, findings, diagnostics, checkout } = repo.document;
+  const { trunk, rows, diagnostics, checkout } = repo.document;
+  const pulls = useRead('pull_requests', { repo: repo.path }).data;
+  const findings = [...repo.document.findings, ...(pulls?.findings ?? [])];
   const worktrees = rows.filter(({ worktree }) => worktree).length;
   return (
     <>

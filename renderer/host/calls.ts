@@ -1,4 +1,5 @@
-import { keepPreviousData, QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { QueryClient, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useEffect, useRef } from 'react';
 import { AgentwtError } from '../../shared/errors';
 import type { ProcedureInput, ProcedureName, ProcedureOutput } from '../../shared/procedures';
 import type { AppEvent, Transport, WorkEvent } from '../../shared/transport';
@@ -51,27 +52,39 @@ export async function call<Name extends ProcedureName>(
   }
 }
 
-interface ReadOptions {
+interface ReadOptions<Answer> {
   enabled?: boolean;
   /** The answer is read again when this changes. The earlier one shows meanwhile. */
   version?: unknown;
-  /** Read again each time that it comes on screen. */
+  /** Never show an answer from an earlier time on screen. */
   fresh?: boolean;
+  /** The milliseconds after which this answer is to be read again. */
+  againAfter?(answer: Answer): number | false;
 }
 
 export function useRead<Name extends ProcedureName>(
   name: Name,
   input: ProcedureInput<Name>,
-  { enabled, version, fresh }: ReadOptions = {},
+  { enabled = true, version, fresh, againAfter }: ReadOptions<ProcedureOutput<Name>> = {},
 ): UseQueryResult<ProcedureOutput<Name>> {
-  const subject = JSON.stringify(input);
-  return useQuery<ProcedureOutput<Name>>({
-    queryKey: [name, subject, version],
+  const query = useQuery<ProcedureOutput<Name>>({
+    queryKey: [name, input],
     queryFn: ({ signal }) => call(name, input, { signal }),
-    placeholderData: (data, query) => (query?.queryKey[1] === subject ? keepPreviousData(data) : undefined),
     enabled,
+    refetchOnMount: version === undefined || 'always',
+    refetchInterval: ({ state }) => (state.data && againAfter?.(state.data)) || false,
     ...(fresh && { gcTime: 0 }),
   });
+
+  // A read under way is left to finish, or a busy repository would never get an answer.
+  const { isFetching, refetch } = query;
+  const askedFor = useRef(version);
+  useEffect(() => {
+    if (!enabled || isFetching || askedFor.current === version) return;
+    askedFor.current = version;
+    void refetch();
+  }, [enabled, isFetching, refetch, version]);
+  return query;
 }
 
 export function readAgain(...names: ProcedureName[]): Promise<unknown> {

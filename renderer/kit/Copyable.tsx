@@ -10,7 +10,9 @@ export function copy(text: string, what: string): void {
 export function Copyable({ text, what }: { text: string; what: string }): ReactNode {
   return (
     <div className="copyable">
-      <code title={text}>{text}</code>
+      <code title={text} className={what === 'path' ? 'tail' : undefined}>
+        <bdi dir="ltr">{text}</bdi>
+      </code>
       <Button look="quiet" icon={Copy} aria-label={`Copy the ${what}`} onClick={() => copy(text, what)} />
     </div>
   );

@@ -65,7 +65,9 @@ function Item({
           <Icon />
         </span>
         <strong className="clip">{item.title}</strong>
-        <span className="clip muted">{item.detail}</span>
+        <span className="clip muted" title={item.detail}>
+          {item.detail}
+        </span>
       </button>
       {command && item.command && (
         <Button

@@ -13,6 +13,7 @@ import type { ReactNode } from 'react';
 import type { PullRequest } from '../../shared/details';
 import type { Row, RowDirty } from '../../shared/status';
 import { count } from '../../shared/text';
+import type { Diagnostic } from '../../shared/topology';
 import { isBeingRead, labelOf, type Repository } from '../frame/repository';
 import { Age } from '../kit/Age';
 import { Mark } from '../kit/Mark';
@@ -35,6 +36,11 @@ export function RowIcon({ row }: { row: Row }): ReactNode {
   return <Folder className="row-icon" />;
 }
 
+/** A worktree that is merely in another place has a tag for that. */
+function isFault({ severity, code }: Diagnostic): boolean {
+  return severity === 'error' && code !== 'worktree.path_mismatch' && code !== 'worktree.primary_on_non_trunk';
+}
+
 function Name({ row, pull }: CellProps): ReactNode {
   const cut = row.branch === row.label ? row.label.indexOf('/') + 1 : 0;
   return (
@@ -44,7 +50,7 @@ function Name({ row, pull }: CellProps): ReactNode {
         <span className="muted">{row.label.slice(0, cut)}</span>
         {row.label.slice(cut)}
       </span>
-      {row.diagnostics?.some(({ severity }) => severity === 'error') && row.standing !== 'missing' && (
+      {row.diagnostics?.some(isFault) && row.standing !== 'missing' && (
         <TriangleAlert className="bad" role="img" aria-label="Has a fault" />
       )}
       <RowTags row={row} />

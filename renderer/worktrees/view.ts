@@ -1,3 +1,4 @@
+import { verdictLabel } from '../../shared/describe';
 import type { Row, VerdictState } from '../../shared/status';
 
 export function isDirty({ dirty }: Row): boolean {
@@ -65,9 +66,10 @@ export function readView(stored: unknown): TableView {
   return Object.hasOwn(SORT_KEYS, view.sort) && Object.hasOwn(SCOPES, view.scope) ? view : DEFAULT_VIEW;
 }
 
-function searchText({ label, branch, subject, standing, tool, verdicts, session }: Row): string {
+function searchText(row: Row): string {
+  const { label, branch, subject, standing, tool, session } = row;
   const holder = session ? [session.agent, session.status, session.name] : [];
-  return [label, branch, subject, standing, tool, verdicts?.state, ...holder].join(' ').toLowerCase();
+  return [label, branch, subject, standing, tool, verdictLabel(row), ...holder].join(' ').toLowerCase();
 }
 
 /** The prefix is about branches, so it keeps detached worktrees. */
