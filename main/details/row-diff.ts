@@ -1,7 +1,11 @@
 import type { RowDiff } from '../../shared/details';
+import { messageOf } from '../../shared/errors';
 import type { Row } from '../../shared/status';
+import { snapshotTree } from '../agents/snapshot-tree';
 import { readDiff, readEmptyTree, readForkPoint } from '../git/patches';
 import { LOCAL_PREFIX } from '../git/refs';
+import { Workbench } from '../history/workbench';
+import { withoutNoise } from '../inventory/changes';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { resolveTarget } from '../inventory/targets';
 import type { CallContext } from '../procedures/handler';
@@ -19,7 +23,7 @@ function counterpartsOf({ branch, head, from, contained_in }: Row, { trunk, refs
 
 export async function readRowDiff(folder: string, name: string, { cwd, signal }: CallContext): Promise<RowDiff> {
   const { id } = resolveTarget(await readInventory(folder, signal), name, cwd);
-  const { document, inventory } = await readStatus(folder, { only: [id], order: false, signal });
+  const { document, inventory, changes, settings } = await readStatus(folder, { only: [id], order: false, signal });
   const { worktree } = resolveTarget(inventory, id, cwd);
   const row = document.rows.find((candidate) => candidate.id === id)!;
   const { repo } = inventory;
@@ -27,5 +31,17 @@ export async function readRowDiff(folder: string, name: string, { cwd, signal }:
   const committed = row.head ? await readDiff(repo, base ?? (await readEmptyTree(repo)), row.head) : { files: [] };
   if (!worktree?.exists) return { base, committed, findings: [] };
   if (row.dirty?.clean) return { base, committed, uncommitted: { files: [] }, findings: [] };
-  return { base, committed, uncommitted: null, findings: [`Cannot read the edits in ${worktree.path}.`] };
+  const bench = new Workbench(repo, false);
+  try {
+    const read = changes.get(worktree.path) ?? new Error(worktree.fault);
+    if (read instanceof Error) throw read;
+    const head = worktree.head ?? (await readEmptyTree(repo));
+    const tree = await snapshotTree(bench, { ...worktree, head }, withoutNoise(read, settings.noise));
+    return { base, committed, uncommitted: await readDiff(bench.store.place, head, tree), findings: [] };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { base, committed, uncommitted: null, findings: [`Cannot read the edits: ${messageOf(error)}`] };
+  } finally {
+    await bench.close();
+  }
 }

@@ -6,6 +6,9 @@ export const detailHandlers: Handlers<typeof detailProcedures> = {
     const { readRowDiff } = await import('../details/row-diff');
     return readRowDiff(folderOf(input, context), input.target, context);
   },
+  async disk_use(input, context) {
+    return (await import('../details/disk-use')).readDiskUse(folderOf(input, context), input.targets, context);
+  },
   async openers() {
     return (await import('../details/open')).findOpeners();
   },

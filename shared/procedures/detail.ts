@@ -11,6 +11,12 @@ export const detailProcedures = {
     input: () => repositoryInput({ target: targetInput() }),
     output: async () => (await import('../details')).rowDiff,
   },
+  disk_use: {
+    summary: 'Measure worktrees on disk, with the share that can be rebuilt',
+    effect: 'read',
+    input: () => repositoryInput({ targets: z.array(targetInput()).optional().describe('Default: every worktree') }),
+    output: async () => (await import('../details')).diskUse,
+  },
   openers: {
     summary: 'Find the editors, terminals and file managers that are installed',
     effect: 'read',

@@ -2,7 +2,7 @@ import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call } from '../support/call';
-import { lines, makeRepo } from '../support/repo';
+import { describeFolder, lines, makeRepo } from '../support/repo';
 
 const summary = ({ files }) =>
   files.map((file) => [file.path, file.status, file.additions, file.deletions, file.omitted]);
@@ -64,4 +64,36 @@ test('an orphan is compared with nothing, and a branch alone has no edits', asyn
     [['index.html', 'added', 1, 0, undefined]],
     undefined,
   ]);
+});
+
+test('shows staged, unstaged and untracked edits without noise, and changes no byte', async () => {
+  const repo = makeRepo({ 'a.txt': lines(), 'b.txt': 'b\n', 'c.txt': 'c\n', '.gitignore': '.env\n' });
+  const tree = repo.worktree('work').write({ 'a.txt': lines({ 2: 'staged' }) });
+  tree.git('add', 'a.txt');
+  tree.write({
+    'a.txt': lines({ 2: 'staged', 20: 'not staged' }),
+    'b.txt': null,
+    'new/n.txt': 'new\n',
+    '.env': 'x',
+    '.idea/x': 'x',
+  });
+  const before = [repo, tree].map(({ path }) => describeFolder(path));
+  const { committed, uncommitted, findings } = await call(repo, 'diff', { target: tree.path });
+  expect([committed.files, findings]).toEqual([[], []]);
+  expect(summary(uncommitted)).toEqual([
+    ['a.txt', 'modified', 2, 2, undefined],
+    ['b.txt', 'deleted', 0, 1, undefined],
+    ['new/n.txt', 'added', 1, 0, undefined],
+  ]);
+  expect([repo, tree].map(({ path }) => describeFolder(path))).toEqual(before);
+});
+
+test('a merged row shows what it brought, and a row on another branch only its own work', async () => {
+  const repo = makeRepo();
+  repo.worktree('merged').commit({ 'm.txt': 'm\n' });
+  repo.git('merge', '-q', '--no-ff', '--no-edit', 'merged');
+  repo.worktree('develop').commit({ 'd.txt': 'd\n' });
+  repo.worktree('feature', { from: 'develop' }).commit({ 'f.txt': 'f\n' });
+  const paths = async (target) => (await call(repo, 'diff', { target })).committed.files.map(({ path }) => path);
+  expect([await paths('merged'), await paths('feature'), await paths('main')]).toEqual([['m.txt'], ['f.txt'], []]);
 });
