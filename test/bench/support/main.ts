@@ -1,10 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { build } from '../../../main/hosts/launch/project.mjs';
 import { enterSandbox } from '../../support/isolate';
 
 const folder = join(import.meta.dirname, '..');
-const names = readdirSync(folder).flatMap((file) => (/(?<!\.test)\.ts$/.test(file) ? basename(file, '.ts') : []));
+const names = readdirSync(folder).flatMap((file) => /^(?!run\.)([\w-]+)\.(?:ts|mjs)$/.exec(file)?.[1] ?? []);
 const [first = '', ...rest] = process.argv.slice(2);
 // npm runs scripts in the package's folder, but paths were typed where the user stands.
 process.chdir(process.env.INIT_CWD ?? '.');
@@ -20,7 +21,9 @@ NAME is a script in test/bench: ${names.join(', ')}`);
 
 // A script reads its arguments from process.argv, and runs as it loads or through its default export.
 const [name, args] = names.includes(first) ? [first, rest] : ['all', [first, ...rest]];
-const script = join(folder, `${name}.ts`);
+const script = ['ts', 'mjs'].map((extension) => join(folder, `${name}.${extension}`)).find(existsSync)!;
+// What is timed is the code as it stands.
+if (name !== 'make-fleet') build();
 process.argv.splice(1, Infinity, script, ...args);
 process.on('exit', enterSandbox());
 process.on('SIGINT', () => process.exit(130));
