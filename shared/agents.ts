@@ -43,3 +43,25 @@ export const trainReport = z.object({
   findings: z.array(z.string()),
 });
 export type TrainReport = z.infer<typeof trainReport>;
+
+const lineRange = z.object({ start: z.int(), end: z.int() });
+export type LineRange = z.infer<typeof lineRange>;
+
+const otherChange = namedRow.extend({
+  committed: z.boolean().describe('It has commits that change the file and have not landed.'),
+  uncommitted: z.boolean(),
+  deleted: z.boolean().optional().describe('It deletes the file, or moves it away.'),
+  shared: z.boolean().optional().describe("This worktree's own history already has these changes."),
+  lines: z.array(lineRange).nullable().describe('What it changed, numbered as in its own copy of the file.'),
+  conflicts: z.boolean().nullable().describe("Its changes to the file and this worktree's do not merge."),
+  conflict_lines: z.array(lineRange).optional().describe("Where they clash, numbered as in this worktree's copy."),
+});
+export type OtherChange = z.infer<typeof otherChange>;
+
+export const checkReport = z.object({
+  outcome: z.enum(['clear', 'changed', 'conflict', 'unknown']).describe('`clear`: no other worktree changes them.'),
+  worktree: z.string().describe('The worktree that the files are in.'),
+  files: z.array(z.object({ path: z.string(), others: z.array(otherChange).describe('Conflicts first.') })),
+  findings: z.array(z.string()),
+});
+export type CheckReport = z.infer<typeof checkReport>;

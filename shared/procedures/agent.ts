@@ -2,6 +2,25 @@ import * as z from 'zod';
 import { type ProcedureGroup, repositoryInput } from './define';
 
 export const agentProcedures = {
+  check: {
+    summary: 'Tell whether another worktree has unlanded changes to these files, and whether they conflict',
+    effect: 'read',
+    input: () =>
+      repositoryInput({
+        files: z
+          .array(z.string().regex(/^[^\0]+$/, 'expected a path'))
+          .min(1)
+          .max(200)
+          .describe('Files of one worktree. They need not exist yet'),
+      }),
+    output: async () => (await import('../agents')).checkReport,
+    cli: { command: 'check', positionals: ['files'], example: 'agentwt check src/price.ts' },
+    http: '/api/v1/check',
+    mcp: {
+      tool: 'agentwt_check',
+      when: 'Call it before you edit a file, so that you can keep off the lines of other agents.',
+    },
+  },
   needs_you: {
     summary: 'List what needs you in all watched repositories',
     effect: 'read',

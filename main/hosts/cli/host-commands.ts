@@ -7,6 +7,21 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
+/** With either of its hook options, `check` takes no files and speaks to Claude Code instead. */
+function addHook(check: Command, session: Session): void {
+  check.option('--hook', 'Answer a PreToolUse event of Claude Code, read from stdin');
+  check.option('--hook-settings', 'Print the settings that make Claude Code run that hook');
+  const speakInstead = (): void => {
+    for (const files of check.registeredArguments) files.argOptional();
+    check.action(async () => {
+      if (check.args.length > 0) check.error('the hook takes no files');
+      const { answerHook, printHookSettings } = await import('./hook');
+      return check.opts().hook ? answerHook(session.cwd) : printHookSettings();
+    });
+  };
+  check.on('option:hook', speakInstead).on('option:hook-settings', speakInstead);
+}
+
 /** The commands that start another host instead of calling one procedure. */
 export function addHostCommands(program: Command, session: Session): void {
   const serve = program
@@ -24,4 +39,9 @@ export function addHostCommands(program: Command, session: Session): void {
     .description('Answer a coding agent over the Model Context Protocol, on stdin and stdout')
     .action(async () => (await import('../mcp/server')).serveMcp(session.cwd()));
   addExamples(mcp, ['claude mcp add --scope user agentwt -- agentwt mcp']);
+
+  addHook(
+    program.commands.find((command) => command.name() === 'check')!,
+    session,
+  );
 }

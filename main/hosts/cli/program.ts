@@ -112,7 +112,11 @@ export async function runCommandLine(argv: string[]): Promise<number> {
     return session.exitCode;
   } catch (error) {
     if (!(error instanceof CommanderError)) return reportFailure(error, session.json);
-    if (error.exitCode !== 0) return reportFailure(wrongCall(error), session.json);
+    if (error.exitCode !== 0) {
+      const exitCode = await reportFailure(wrongCall(error), session.json);
+      // To Claude Code, a hook's exit code 2 means "block the edit".
+      return ownWords.includes('--hook') ? 1 : exitCode;
+    }
     if (session.json) printJson(error.code === 'commander.version' ? { version } : { help: text });
     else write('stdout', text);
     return 0;

@@ -5,6 +5,8 @@ import { count } from '../../../../shared/text';
 import { type Block, joined, type Line, paragraph, section, type Tone, toned } from '../view';
 
 const UNKNOWN = toned('warn', '? unknown');
+// Errors in the topology, but common and harmless.
+const HINTS = ['worktree.path_mismatch', 'worktree.primary_on_non_trunk'];
 const VERDICT_TONES: Partial<Record<VerdictState, Tone>> = {
   base: 'quiet',
   no_work: 'quiet',
@@ -117,7 +119,7 @@ export function view(document: StatusDocument): Block[] {
     trainCell(row, labelOf),
   ];
   const problems = [...diagnostics, ...rows.flatMap((row) => row.diagnostics ?? [])].filter(
-    ({ severity }) => severity === 'error',
+    ({ severity, code }) => severity === 'error' && !HINTS.includes(code),
   );
   return [
     joined([
