@@ -22,7 +22,15 @@ export type Undetermined = z.infer<typeof undetermined>;
 
 export const rowOrder = z.object({
   trunk_conflict: conflict.optional(),
-  conflicts_with: z.array(conflict.extend({ row: rowId })),
+  conflicts_with: z.array(
+    conflict.extend({
+      row: rowId,
+      only: z
+        .enum(['if_first', 'if_second'])
+        .optional()
+        .describe('It conflicts only when this row lands first, or second, of the two.'),
+    }),
+  ),
   undetermined: z.array(undetermined).optional().describe('Merges whose outcome could not be predicted.'),
   train_position: z.int().positive().optional().describe('Its place among the rows that land, from 1.'),
   blocking: z.object({ row: rowId.optional(), paths }).optional().describe('What keeps it off the train.'),

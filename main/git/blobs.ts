@@ -1,20 +1,13 @@
-import { type GitPlace, readGit } from './run';
+import type { GitPlace } from './run';
+import { GitSession } from './session';
 
-/**
- * Hands over each named object's content in turn and holds only one at a time. An object that is missing or larger
- * than `sizeLimit` comes as `undefined`. A name is an object id, or `TREE:PATH` with one character for each byte.
- */
-export async function visitBlobs(
-  place: GitPlace,
-  names: string[],
-  sizeLimit: number,
-  visit: (content: Buffer | undefined, index: number) => void,
-): Promise<void> {
-  let index = 0;
+const LARGEST_BLOB = 8 * 2 ** 20;
+
+export function blobReader(): (chunk: Buffer) => (Buffer | undefined)[] {
   let header = '';
   let body: { parts?: Buffer[]; remaining: number } | undefined;
-
-  const onOutput = (chunk: Buffer): void => {
+  return (chunk) => {
+    const blobs: (Buffer | undefined)[] = [];
     for (let at = 0; at < chunk.length;) {
       if (body) {
         const part = chunk.subarray(at, at + body.remaining);
@@ -22,7 +15,7 @@ export async function visitBlobs(
         body.remaining -= part.length;
         at += part.length;
         if (body.remaining > 0) continue;
-        visit(body.parts && (body.parts.length > 1 ? Buffer.concat(body.parts) : part).subarray(0, -1), index++);
+        blobs.push(body.parts && (body.parts.length > 1 ? Buffer.concat(body.parts) : part).subarray(0, -1));
         body = undefined;
         continue;
       }
@@ -31,13 +24,22 @@ export async function visitBlobs(
       at = end;
       if (/^\d+\n$/.test(header)) {
         const size = Number(header);
-        body = { parts: size <= sizeLimit ? [] : undefined, remaining: size + 1 };
-      } else if (header === `${names[index]} missing\n`) visit(undefined, index++);
+        body = { parts: size <= LARGEST_BLOB ? [] : undefined, remaining: size + 1 };
+      } else if (header.endsWith(' missing\n')) blobs.push(undefined);
       else continue;
       header = '';
     }
+    return blobs;
   };
+}
 
-  const input = Buffer.from(names.map((name) => `${name}\0`).join(''), 'latin1');
-  await readGit(place, ['cat-file', '--batch=%(objectsize)', '--buffer', '-z'], { input, onOutput });
+export class Blobs extends GitSession<Buffer | undefined> {
+  constructor(place: () => GitPlace) {
+    super(place, { args: ['cat-file', '--batch=%(objectsize)', '-z'], reader: blobReader, questionsPerProcess: 400 });
+  }
+
+  /** By object id or `TREE:PATH`. A blob that is missing or larger than 8 MB comes as `undefined`. */
+  read(name: string): Promise<Buffer | undefined> {
+    return this.ask(`${name}\0`);
+  }
 }

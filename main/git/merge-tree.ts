@@ -1,6 +1,7 @@
-import { answerLines } from './batches';
-import type { BytePath } from './paths';
-import { type GitPlace, recordsOf } from './run';
+import { type BytePath, displayPath } from './paths';
+import { GitError, type GitPlace, readGit, recordsOf } from './run';
+import type { ScratchStore } from './scratch-store';
+import { fieldReader, GitSession } from './session';
 
 export interface MergeMessage {
   /** Git's name for the conflict, such as `contents` or `modify/delete`. */
@@ -15,6 +16,8 @@ export interface MergeResult {
   tree: string;
   paths: BytePath[];
   conflicts: MergeMessage[];
+  /** The files that both sides changed, whose contents a merge driver would get to decide. */
+  contentMerged: BytePath[];
 }
 
 export interface MergePair {
@@ -22,36 +25,81 @@ export interface MergePair {
   theirs: string;
 }
 
-/** Each record is a status, a tree, the conflicted paths, an empty field, the messages and a closing field. */
+const MERGE_TREE = ['merge-tree', '--write-tree', '--stdin', '--name-only', '--messages'];
+
+/**
+ * Takes the complete records off the front of `fields`. Each is a status, a tree, the conflicted paths, an empty
+ * field, the messages and a closing field.
+ */
 export function parseMerges(fields: string[]): MergeResult[] {
   const merges: MergeResult[] = [];
-  for (let i = 0; /^[01]$/.test(fields[i] ?? ''); i++) {
-    const merge: MergeResult = { clean: fields[i] === '1', tree: fields[i + 1] ?? '', paths: [], conflicts: [] };
+  let taken = 0;
+  for (let i = 0; /^[01]$/.test(fields[i] ?? ''); taken = ++i) {
+    const merge: MergeResult = {
+      clean: fields[i] === '1',
+      tree: fields[i + 1] ?? '',
+      paths: [],
+      conflicts: [],
+      contentMerged: [],
+    };
     for (i += 2; fields[i]; i++) merge.paths.push(fields[i] as BytePath);
     // The closing field is empty, or holds the advice that some versions print about submodules.
     for (i++; /^\d+$/.test(fields[i] ?? '');) {
       const end = i + 1 + Number(fields[i]);
+      const paths = fields.slice(i + 1, end) as BytePath[];
       const kind = /^CONFLICT ?\((.*)\)/.exec(fields[end] ?? '')?.[1];
-      const text = Buffer.from(fields[end + 1] ?? '', 'latin1')
-        .toString()
-        .trim();
-      if (kind) merge.conflicts.push({ kind, paths: fields.slice(i + 1, end) as BytePath[], text });
+      if (kind) merge.conflicts.push({ kind, paths, text: displayPath((fields[end + 1] ?? '') as BytePath).trim() });
+      else if (fields[end] === 'Auto-merging') merge.contentMerged.push(...paths);
       i = end + 2;
     }
-    if (i < fields.length) merges.push(merge);
+    if (i >= fields.length) break;
+    merges.push(merge);
   }
+  fields.splice(0, taken);
   return merges;
 }
 
-/** Merges each pair of commits. It writes objects, so `place` is a scratch store unless the result is to be kept. */
-export function mergeCommits(place: GitPlace, pairs: MergePair[]): Promise<(MergeResult | Error)[]> {
-  return answerLines(
-    place,
-    {
-      args: ['merge-tree', '--write-tree', '--stdin', '--name-only', '--messages'],
-      parse: (result) => parseMerges(recordsOf(result, '\0', 'latin1')),
-      linesPerProcess: 16,
-    },
-    pairs.map(({ ours, theirs }) => `${ours} ${theirs}`),
-  );
+function mergeReader(): (chunk: Buffer) => MergeResult[] {
+  const readFields = fieldReader();
+  let fields: string[] = [];
+  return (chunk) => parseMerges((fields = fields.concat(readFields(chunk))));
+}
+
+/**
+ * Older versions of git print merges only when their output buffer is full. A conflict over a file with a very long
+ * name fills it, for far less than a new process costs.
+ */
+async function writeFillerMerge(store: ScratchStore): Promise<string> {
+  const blob = Buffer.from(await store.writeObject('blob', Buffer.alloc(0)), 'hex');
+  const commitWith = async (mode: string | undefined, parents: string[]): Promise<string> => {
+    const entries = mode ? [Buffer.from(`${mode} ${'x'.repeat(2500)}\0`), blob] : [];
+    return store.writeCommit({ tree: await store.writeObject('tree', Buffer.concat(entries)), parents, time: 1 });
+  };
+  const base = await commitWith('100644', []);
+  const sides = await Promise.all([commitWith('100755', [base]), commitWith(undefined, [base])]);
+  return `${sides.join(' ')}\n`;
+}
+
+/** Merges commits in a scratch store, under git's defaults and `overrides`. */
+export class Merges extends GitSession<MergeResult> {
+  constructor(store: ScratchStore, overrides: string[] = []) {
+    super(() => ({ ...store.place, overrides }), {
+      args: MERGE_TREE,
+      reader: mergeReader,
+      questionsPerProcess: 12,
+      filler: () => writeFillerMerge(store),
+    });
+  }
+
+  merge(ours: string, theirs: string): Promise<MergeResult> {
+    return this.ask(`${ours} ${theirs}\n`);
+  }
+}
+
+/** Merges each pair of commits in one process, which writes its objects to `place`. The first failure ends it. */
+export async function mergeCommits(place: GitPlace, pairs: MergePair[]): Promise<(MergeResult | Error)[]> {
+  const input = pairs.map(({ ours, theirs }) => `${ours} ${theirs}\n`).join('');
+  const result = await readGit(place, MERGE_TREE, { input, accept: 'any' });
+  const merges = parseMerges(recordsOf(result, '\0', 'latin1'));
+  return pairs.map((_, i) => merges[i] ?? new GitError(MERGE_TREE, result.stderr));
 }

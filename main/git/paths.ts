@@ -19,3 +19,11 @@ export function pathOnDisk(checkout: string, path: BytePath): Buffer {
 export function pathList(paths: BytePath[]): Buffer {
   return Buffer.from(paths.map((path) => `${path}\0`).join(''), 'latin1');
 }
+
+/** `a/b/c` lies in `a` and in `a/b`. */
+export function foldersAbove(path: BytePath): BytePath[] {
+  const folders: BytePath[] = [];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1))
+    folders.push(path.slice(0, end) as BytePath);
+  return folders;
+}

@@ -96,7 +96,7 @@ function startFailure(error: Error, cwd: string): Error {
     : new AgentwtError('not_found', `The folder ${cwd} does not exist.`, 'Check the path.');
 }
 
-function silenceLimitSeconds(): number {
+export function silenceLimitSeconds(): number {
   return Number(process.env.AGENTWT_GIT_TIMEOUT) || 120;
 }
 
@@ -158,6 +158,16 @@ function run(place: GitPlace, args: string[], options: GitOptions, silenceSecond
 /** Runs git for judging: no lock, no hook, no fetch, and an end to a git that has gone silent. */
 export function readGit(place: GitPlace, args: string[], options: GitOptions = {}): Promise<GitResult> {
   return inTurn(() => run(forReading(place), args, options, silenceLimitSeconds()));
+}
+
+/** Starts git for judging and leaves its input open. `ended` settles as `readGit` would. */
+export function openGit(
+  place: GitPlace,
+  args: string[],
+  onOutput: (chunk: Buffer) => void,
+): { child: ChildProcessWithoutNullStreams; ended: Promise<GitResult> } {
+  const child = start(forReading(place), args);
+  return { child, ended: finish(child, place, args, { onOutput }) };
 }
 
 /** Runs git as the user would, with their hooks and for as long as it takes. Only operations call it. */

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
@@ -21,6 +22,16 @@ export interface SyntheticCommit {
   time: number;
 }
 
+function serialize({ tree, parents, time }: SyntheticCommit): Buffer {
+  const signature = `Agentwt <agentwt@localhost> ${time} +0000`;
+  const ancestry = parents.map((parent) => `parent ${parent}\n`).join('');
+  return Buffer.from(`tree ${tree}\n${ancestry}author ${signature}\ncommitter ${signature}\n\nSimulation\n`);
+}
+
+function wrap(type: string, content: Buffer): Buffer {
+  return Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
+}
+
 /**
  * A throwaway repository that borrows the real one's objects and none of its configuration or attributes.
  * Simulations write here, and no merge driver can turn a conflict into a false proof. It is made at first use.
@@ -31,6 +42,8 @@ export class ScratchStore {
   private readonly ended = new AbortController();
 
   constructor(private readonly repo: RepositoryFacts & GitPlace) {
+    // Every git process at work here listens to it.
+    setMaxListeners(0, this.ended.signal);
     repo.signal?.addEventListener('abort', this.end);
   }
 
@@ -44,14 +57,18 @@ export class ScratchStore {
     return { cwd: folder, env: { ...NEUTRAL_ENV, GIT_DIR: folder }, signal: this.ended.signal };
   }
 
-  /** The same input gives the same id, so results can be cached by it. */
-  async writeCommit({ tree, parents, time }: SyntheticCommit): Promise<string> {
-    const signature = `Agentwt <agentwt@localhost> ${time} +0000`;
-    const ancestry = parents.map((parent) => `parent ${parent}\n`).join('');
-    const body = `tree ${tree}\n${ancestry}author ${signature}\ncommitter ${signature}\n\nSimulation\n`;
-    const object = `commit ${body.length}\0${body}`;
-    // Node's own hash and zlib cost a tenth of the web streams that isomorphic-git would use, and know SHA-256.
-    const oid = createHash(this.repo.objectFormat).update(object).digest('hex');
+  /** The id that a commit has or would have, by which results are cached. */
+  idOf(commit: SyntheticCommit): string {
+    return this.hash(wrap('commit', serialize(commit)));
+  }
+
+  writeCommit(commit: SyntheticCommit): Promise<string> {
+    return this.writeObject('commit', serialize(commit));
+  }
+
+  async writeObject(type: 'blob' | 'tree' | 'commit', content: Buffer): Promise<string> {
+    const object = wrap(type, content);
+    const oid = this.hash(object);
     await remembered(this.written, oid, async () => {
       const { writeObject } = await import('./write-object');
       const deflated = deflateSync(object, { level: 0, memLevel: 1 });
@@ -68,6 +85,11 @@ export class ScratchStore {
   }
 
   private readonly end = (): void => this.ended.abort(this.repo.signal?.reason);
+
+  // Node's own hash and zlib cost a tenth of the web streams that isomorphic-git would use, and know SHA-256.
+  private hash(object: Buffer): string {
+    return createHash(this.repo.objectFormat).update(object).digest('hex');
+  }
 
   private create(): string {
     const { commonDir, objectFormat, shallow } = this.repo;

@@ -1,16 +1,25 @@
-import { mergeCommits, type MergePair, type MergeResult } from '../git/merge-tree';
+import { Blobs } from '../git/blobs';
+import { type MergeResult, Merges } from '../git/merge-tree';
 import { ScratchStore } from '../git/scratch-store';
-import { type PathChange, readTreeDiffs } from '../git/tree-diffs';
+import { type PathChange, TreeDiffs } from '../git/tree-diffs';
 import type { Repository } from '../inventory/inventory';
-import { batched, remembered } from '../system/batch';
+import { remembered } from '../system/batch';
 import { Cache, type CacheTable } from '../system/cache';
 
-/** The questions that judging asks git about objects. Each is asked alone, and answered in a batch. */
+interface Closable {
+  close(): Promise<void>;
+}
+
+/** What one reading asks git about objects: a scratch store, the processes that work in it, and the cache. */
 export class Workbench {
   readonly store: ScratchStore;
   readonly cache: Cache;
+  readonly blobs: Blobs;
+  private readonly sessions: Closable[] = [];
+  private readonly treeDiffs: TreeDiffs;
   private readonly storedDiffs: CacheTable<PathChange[]>;
   private readonly diffs = new Map<string, Promise<PathChange[]>>();
+  private readonly mergers = new Map<string, Merges>();
   private readonly merges = new Map<string, Promise<MergeResult>>();
 
   constructor(
@@ -21,6 +30,14 @@ export class Workbench {
     // A shallow history can deepen, which changes answers without changing any id.
     this.cache = new Cache([repo.commonDir, repo.gitVersion], useCache && !repo.shallow);
     this.storedDiffs = this.cache.table('diffs', 16);
+    this.blobs = this.keep(new Blobs(() => this.store.place));
+    this.treeDiffs = this.keep(new TreeDiffs(() => this.store.place));
+  }
+
+  /** Closes a session together with the workbench. */
+  keep<Session extends Closable>(session: Session): Session {
+    this.sessions.push(session);
+    return session;
   }
 
   diff(from: string, to: string): Promise<PathChange[]> {
@@ -30,25 +47,23 @@ export class Workbench {
       if (reverse) return reverse.map((change) => ({ path: change.path, from: change.to, to: change.from }));
       const stored = this.storedDiffs.get(key);
       if (stored) return stored;
-      const diff = await this.readDiff({ from, to });
+      const diff = await this.treeDiffs.between(from, to);
       this.storedDiffs.set(key, diff);
       return diff;
     });
   }
 
-  /** A merge under git's default settings, with no attributes. */
-  merge(ours: string, theirs: string): Promise<MergeResult> {
-    return remembered(this.merges, ours + theirs, () => this.readMerge({ ours, theirs }));
+  /** A merge with no attributes, under git's defaults and `overrides`. */
+  merge(ours: string, theirs: string, overrides: string[] = []): Promise<MergeResult> {
+    const settings = overrides.join(' ');
+    const merger = remembered(this.mergers, settings, () => this.keep(new Merges(this.store, overrides)));
+    return remembered(this.merges, ours + theirs + settings, () => merger.merge(ours, theirs));
   }
 
   async close(): Promise<void> {
+    const closing = Promise.all(this.sessions.map((session) => session.close()));
     this.cache.save();
+    await closing;
     await this.store.dispose();
   }
-
-  private readonly readDiff = batched((pairs: { from: string; to: string }[]) =>
-    readTreeDiffs(this.store.place, pairs),
-  );
-
-  private readonly readMerge = batched((pairs: MergePair[]) => mergeCommits(this.store.place, pairs));
 }

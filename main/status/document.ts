@@ -2,10 +2,12 @@ import { dirname } from 'node:path';
 import type { Settings } from '../../shared/settings';
 import type { Row, StatusDocument } from '../../shared/status';
 import { LOCAL_PREFIX } from '../git/refs';
+import { type HolderReading, holderReasons, sessionOf, uncommittedOf } from '../holders/read-holders';
 import { type ChangesByWorktree, countWork } from '../inventory/changes';
 import type { Inventory } from '../inventory/inventory';
 import type { Target } from '../inventory/targets';
 import type { Worktree } from '../inventory/worktrees';
+import type { Ordered } from '../order/read-order';
 import type { Placements } from '../topology/placement';
 import { type Judged, UNJUDGED } from '../verdicts/judge-rows';
 import { matchesBranch } from '../verdicts/landing-branches';
@@ -18,7 +20,10 @@ export interface Facts {
   targets: Target[];
   placements: Placements;
   changes?: ChangesByWorktree;
+  holders?: HolderReading;
   judged?: Judged;
+  /** `null` while the order is awaited, and absent when it was not asked for. */
+  ordered?: Ordered | null;
 }
 
 /** By path, the worktrees that lie inside each one. */
@@ -31,7 +36,7 @@ function nestingOf(worktrees: Worktree[]): Map<string, Worktree[]> {
 }
 
 function rowOf({ id, label, worktree, branch, head }: Target, facts: Facts, inner: Worktree[]): Row {
-  const { inventory, settings, placements, judged } = facts;
+  const { inventory, settings, placements, judged, holders, ordered } = facts;
   const read = facts.changes?.get(id);
   const changes = read instanceof Error ? undefined : read;
   const row: Row = {
@@ -47,13 +52,17 @@ function rowOf({ id, label, worktree, branch, head }: Target, facts: Facts, inne
     holds_queued_branch: worktree && branch && matchesBranch(branch, settings.queued_branches) ? branch : undefined,
     ...(judged?.rows.get(id) ?? UNJUDGED),
     unsafe_reasons: [],
+    session: worktree && (holders ? sessionOf(holders, worktree) : null),
+    uncommitted: worktree && holders && uncommittedOf(holders, worktree, { inventory, settings, changes }),
+    order: ordered === null && worktree ? null : ordered?.rows.get(id),
   };
   row.unsafe_reasons = unsafeReasonsOf(row, worktree, changes, inner);
+  if (worktree && holders) row.unsafe_reasons.push(...holderReasons(holders, worktree));
   return row;
 }
 
 export function composeDocument(facts: Facts): StatusDocument {
-  const { inventory, targets, placements, changes, judged } = facts;
+  const { inventory, targets, placements, changes, judged, holders, ordered } = facts;
   const { repo, trunk, worktrees } = inventory;
   const inner = nestingOf(worktrees);
   const rows = targets.map((target) => rowOf(target, facts, inner.get(target.id) ?? []));
@@ -64,8 +73,13 @@ export function composeDocument(facts: Facts): StatusDocument {
     repo: { name: repo.name, path: repo.path, git_common_dir: repo.commonDir },
     trunk: { branch: trunk.branch ?? null, source: trunk.source },
     checkout: primary && { branch: primary.branch, dirty: primary.dirty ?? null },
-    findings: [...inventory.findings, ...unread.sort(), ...(judged?.findings ?? [])],
+    findings: [
+      ...inventory.findings,
+      ...unread.sort(),
+      ...[holders, judged, ordered].flatMap((part) => part?.findings ?? []),
+    ],
     diagnostics: placements.diagnostics,
     rows,
+    train: ordered && ordered.train,
   };
 }

@@ -1,4 +1,5 @@
 import { Workbench } from '../history/workbench';
+import { readHolders } from '../holders/read-holders';
 import { readChanges } from '../inventory/changes';
 import { readInventory } from '../inventory/inventory';
 import { listTargets } from '../inventory/targets';
@@ -11,7 +12,7 @@ import type { Reading, ReadingOptions } from './reading';
 
 /** Reads one repository afresh. Files and commits are read side by side, and nothing in the repository changes. */
 export async function readStatus(folder: string, options: ReadingOptions = {}): Promise<Reading> {
-  const { only, untouched = new Map(), emit, onPartial } = options;
+  const { order = true, only, untouched = new Map(), emit, onPartial } = options;
   const [inventory, allSettings] = await Promise.all([readInventory(folder, options.signal), readSettings()]);
   const { repo, trunk } = inventory;
   const settings = settingsFor(allSettings, repo.path);
@@ -21,20 +22,43 @@ export async function readStatus(folder: string, options: ReadingOptions = {}): 
   const bench = new Workbench(repo, options.cache);
 
   try {
+    const readingHistory = readHistoryOf(targets, inventory, settings);
     const reading = Promise.all([
       readChanges(
         repo,
         worktrees.filter(({ path }) => !untouched.has(path)),
       ),
-      readHistoryOf(targets, inventory, settings).then((history) =>
-        judgeRows(targets, history, { trunk, settings, bench, emit }),
-      ),
+      readingHistory.then((history) => judgeRows(targets, history, { trunk, settings, bench, emit })),
+      readHolders(inventory, settings),
     ]);
-    const facts: Facts = { inventory, settings, targets, placements: placeWorktrees(inventory) };
+    const facts: Facts = {
+      inventory,
+      settings,
+      targets,
+      placements: placeWorktrees(inventory),
+      ordered: order ? null : undefined,
+    };
     onPartial?.(composeDocument(facts), 'rows');
-    const [fresh, judged] = await reading;
+
+    const [fresh, judged, holders] = await reading;
     const changes = new Map([...untouched, ...fresh]);
-    return { document: composeDocument({ ...facts, changes, judged }), inventory, changes, settings };
+    Object.assign(facts, { changes, judged, holders });
+    const history = await readingHistory;
+    if (order && history) {
+      onPartial?.(composeDocument(facts), 'verdicts');
+      emit?.({ type: 'progress', message: 'Working out conflicts and the train' });
+      const { readOrder } = await import('../order/read-order');
+      facts.ordered = await readOrder({
+        inventory,
+        settings,
+        bench,
+        history,
+        judged,
+        targets: targets.filter(({ worktree }) => worktree ?? (options.branches || only)),
+        changes: options.committedOnly ? undefined : changes,
+      });
+    } else if (trunk.branch) facts.ordered = undefined;
+    return { document: composeDocument(facts), inventory, changes, settings };
   } finally {
     await bench.close();
   }

@@ -1,7 +1,6 @@
-import { visitBlobs } from '../git/blobs';
-import type { ScratchStore } from '../git/scratch-store';
 import { ABSENT, isSubmodule, objectOf, type PathChange, type Version } from '../git/tree-diffs';
-import { batched, remembered } from '../system/batch';
+import type { Workbench } from '../history/workbench';
+import { remembered } from '../system/batch';
 
 /** A file as the hashes of its pairs of neighbouring lines. `undefined`: too large, or not at hand. */
 type LinePairs = Int32Array | undefined;
@@ -12,7 +11,6 @@ interface Traces {
   broken: number[];
 }
 
-const LARGEST_FILE = 8 * 2 ** 20;
 const MOST_PAIRS_HELD = 12 * 2 ** 20;
 const MOST_TRACES = 48;
 
@@ -63,7 +61,7 @@ export class EditFilter {
   private readonly traces = new Map<string, Promise<Traces | undefined>>();
   private pairsHeld = 0;
 
-  constructor(private readonly store: ScratchStore) {}
+  constructor(private readonly bench: Workbench) {}
 
   async thatMayHold(edit: PathChange, versions: Set<Version>): Promise<Set<Version>> {
     const doubtful = [...versions].filter((version) => version !== edit.to && isEdit({ ...edit, to: version }));
@@ -90,15 +88,11 @@ export class EditFilter {
       this.files.clear();
       this.pairsHeld = 0;
     }
-    return remembered(this.files, version, () => this.read(objectOf(version)));
-  }
-
-  private readonly read = batched(async (oids: string[]) => {
-    const files: LinePairs[] = [];
-    await visitBlobs(this.store.place, oids, LARGEST_FILE, (content) => {
-      files.push(content && linePairsOf(content));
-      this.pairsHeld += files.at(-1)?.length ?? 0;
+    return remembered(this.files, version, async () => {
+      const content = await this.bench.blobs.read(objectOf(version));
+      const pairs = content && linePairsOf(content);
+      this.pairsHeld += pairs?.length ?? 0;
+      return pairs;
     });
-    return files;
-  });
+  }
 }

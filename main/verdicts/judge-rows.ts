@@ -1,11 +1,10 @@
 import pLimit from 'p-limit';
-import { messageOf } from '../../shared/errors';
 import type { Settings } from '../../shared/settings';
-import { count } from '../../shared/text';
 import type { WorkEvent } from '../../shared/transport';
 import type { Workbench } from '../history/workbench';
 import type { Trunk } from '../inventory/trunk';
 import type { Target } from '../inventory/targets';
+import { Failures, someOf } from '../system/failures';
 import type { History } from './history';
 import { Judge, type Judgement, MOST_COMMITS_JUDGED, type Position } from './judge';
 import { isLandingBranch } from './landing-branches';
@@ -44,7 +43,7 @@ export async function judgeRows(
 ): Promise<Judged> {
   const judge = history && new Judge(history, bench);
   const rows: Judged['rows'] = new Map();
-  const failures = new Map<string, string[]>();
+  const failures = new Failures();
 
   const judgeOne = async (target: Target): Promise<Judgement & Position> => {
     const isBase = isLandingBranch(target.branch, trunk, settings);
@@ -58,7 +57,7 @@ export async function judgeRows(
       return { ...position, ...(base ?? (await judge.judge(target, head))) };
     } catch (error) {
       bench.repo.signal?.throwIfAborted();
-      failures.set(messageOf(error), [...(failures.get(messageOf(error)) ?? []), target.label]);
+      failures.add('judge', target.label, error);
       return { ...UNJUDGED, ...position, ...base };
     }
   };
@@ -74,7 +73,7 @@ export async function judgeRows(
     ),
   );
 
-  const findings = [...failures].map(([cause, labels]) => `Cannot judge ${someOf(labels.sort())}: ${cause}`);
+  const findings = failures.inWords();
   const labelsWhere = (holds: (row: Judgement & Position) => unknown): string[] =>
     targets.filter(({ id }) => holds(rows.get(id)!)).map(({ label }) => label);
   const unrooted = labelsWhere(({ from, verdicts }) => from === null && verdicts && verdicts.state !== 'orphan');
@@ -83,10 +82,4 @@ export async function judgeRows(
   if (long.length > 0)
     findings.push(`Only the newest ${MOST_COMMITS_JUDGED} commits of ${someOf(long)} were judged one by one.`);
   return { rows, findings };
-}
-
-function someOf(labels: string[]): string {
-  return labels.length > 3
-    ? `${labels.slice(0, 2).join(', ')} and ${count(labels.length - 2, 'other')}`
-    : labels.join(', ');
 }

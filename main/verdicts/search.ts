@@ -48,7 +48,7 @@ export class Search {
     readonly graph: Graph,
     private readonly trunk: Commit,
   ) {
-    this.filter = new EditFilter(bench.store);
+    this.filter = new EditFilter(bench);
     this.stored = bench.cache.table('searches', 8);
   }
 

@@ -15,4 +15,15 @@ export const statusProcedures = {
     cli: { command: 'status', example: 'agentwt status --no-order' },
     http: '/api/v1/status',
   },
+  conflict: {
+    summary: 'Show the lines over which a row clashes with another row, or with the trunk',
+    effect: 'read',
+    input: () =>
+      repositoryInput({
+        target: z.string().describe('A branch name or a worktree path'),
+        other: z.string().optional().describe('The other side. Default: the trunk'),
+      }),
+    output: async () => (await import('../order')).conflictDetail,
+    cli: { command: 'conflict', positionals: ['target', 'other'], example: 'agentwt conflict claude/cart claude/tax' },
+  },
 } satisfies ProcedureGroup;

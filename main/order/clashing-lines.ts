@@ -1,0 +1,87 @@
+import type { ClashingFile, ConflictDetail } from '../../shared/order';
+import { displayPath } from '../git/paths';
+import type { Simulator, Tip } from './simulator';
+
+type Hunk = ClashingFile['hunks'][number];
+
+const CONTEXT_LINES = 3;
+const MOST_FILES = 200;
+const MOST_LINES_PER_FILE = 2000;
+
+/** The start of `wanted` in `lines` that is nearest to `estimate`, or the estimate. */
+function locate(lines: string[], wanted: string[], estimate: number): number {
+  const startsAt = (at: number): boolean => wanted.every((line, i) => lines[at + i] === line);
+  for (let distance = 0; wanted.length > 0 && distance <= lines.length; distance++) {
+    for (const at of [estimate - distance, estimate + distance]) if (startsAt(at)) return at;
+  }
+  return estimate;
+}
+
+/** Reads git's conflict markers, which are labelled with the two commits' ids. `own` is the row's version. */
+export function parseHunks(merged: string[], own: string[], labels: { other: string; row: string }): Hunk[] {
+  const hunks: Hunk[] = [];
+  const opens = (line: string): boolean => line.startsWith(`<<<<<<< ${labels.other}`);
+  let ownLines = 0;
+  let previousEnd = 0;
+  for (let start = 0; start < merged.length; start++, ownLines++) {
+    if (!opens(merged[start]!)) continue;
+    const middle = merged.indexOf('=======', start);
+    let end = middle;
+    while (end >= 0 && end < merged.length && !merged[end]!.startsWith(`>>>>>>> ${labels.row}`)) end++;
+    if (end < 0 || end === merged.length) break;
+    const row = merged.slice(middle + 1, end);
+    const following = merged.slice(end + 1, end + 1 + CONTEXT_LINES);
+    const next = following.findIndex(opens);
+    const after = next < 0 ? following : following.slice(0, next);
+    hunks.push({
+      line: locate(own, row, ownLines) + 1,
+      before: merged.slice(Math.max(previousEnd, start - CONTEXT_LINES), start),
+      row,
+      other: merged.slice(start + 1, middle),
+      after,
+    });
+    ownLines += row.length - 1;
+    previousEnd = end + 1 + after.length;
+    start = end;
+  }
+  return hunks;
+}
+
+/** Merges `row` into `other`, and shows where that conflicts. */
+export async function readClashingLines(simulator: Simulator, other: Tip, row: Tip): Promise<ConflictDetail> {
+  const { tree, paths, conflicts } = await simulator.run(other, row);
+  const linesOf = async (name: string): Promise<string[]> =>
+    (await simulator.bench.blobs.read(name))
+      ?.toString()
+      .replace(/\r?\n$/, '')
+      .split(/\r?\n/) ?? [];
+
+  const files = paths.slice(0, MOST_FILES).map(async (path): Promise<ClashingFile> => {
+    const about = conflicts.filter((conflict) => conflict.paths.includes(path));
+    const [merged, own] = await Promise.all([linesOf(`${tree}:${path}`), linesOf(`${row.tree}:${path}`)]);
+    let room = MOST_LINES_PER_FILE;
+    const fit = (lines: string[]): string[] => lines.slice(0, Math.max(0, room) / 2);
+    const hunks = parseHunks(merged, own, { other: other.oid, row: row.oid }).flatMap((hunk) => {
+      const shown = room > 0 ? [{ ...hunk, row: fit(hunk.row), other: fit(hunk.other) }] : [];
+      room -= 2 * Math.max(hunk.row.length, hunk.other.length);
+      return shown;
+    });
+    const message = about.map(({ text }) => text).join(' ');
+    return {
+      path: displayPath(path),
+      kind: about[0]?.kind ?? 'contents',
+      message,
+      hunks,
+      truncated: room < 0 || undefined,
+    };
+  });
+  const pathless = conflicts
+    .filter((conflict) => !conflict.paths.some((path) => paths.includes(path)))
+    .map(({ kind, text, paths: [folder] }) => ({
+      path: folder ? displayPath(folder) : '',
+      kind,
+      message: text,
+      hunks: [],
+    }));
+  return { files: [...(await Promise.all(files)), ...pathless] };
+}

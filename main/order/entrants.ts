@@ -1,0 +1,75 @@
+import type { RowOrder } from '../../shared/order';
+import type { VerdictState } from '../../shared/status';
+import type { Commit } from '../history/graph';
+import type { Target } from '../inventory/targets';
+import type { History } from '../verdicts/history';
+import { beginningOf } from '../verdicts/origin';
+import { type Simulator, type Tip, tipOf } from './simulator';
+import type { Snapshot } from './snapshots';
+
+/** A row that takes part in the order. */
+export interface Entrant {
+  id: string;
+  /** What would land: its head, or its head with the uncommitted edits. */
+  tip: Tip;
+  /** What it is merged into first: the trunk, as seen from `bases`. */
+  trunk: Tip;
+  /** Its head, where that has unlanded commits. */
+  committed?: Tip;
+  /** Its commits that the trunk lacks. */
+  own: Commit[];
+  bases: Tip[];
+  /** Where its reflog says that it began. */
+  beginning?: Commit;
+  snapshot?: RowOrder['snapshot'];
+}
+
+export function hasUnlandedCommits(state: VerdictState | undefined): boolean {
+  return state === 'pending' || state === 'partial';
+}
+
+export function entrantOf(
+  target: Target,
+  state: VerdictState,
+  snapshot: Snapshot | undefined,
+  { graph, trunk, reflogOf }: History,
+  simulator: Simulator,
+): Entrant {
+  const [head, trunkCommit] = [graph.get(target.head!), graph.get(trunk.head)];
+  const { own, bases } = graph.line(trunkCommit).relate(head);
+  const tip = snapshot ? simulator.commit(snapshot.tree, [tipOf(head)], snapshot.write) : tipOf(head);
+  const entrant = { id: target.id, tip, trunk: tipOf(trunkCommit), snapshot: snapshot?.state };
+  if (hasUnlandedCommits(state) || own.length === 0) {
+    const committed = own.length > 0 ? tipOf(head) : undefined;
+    const beginning = graph.find(beginningOf(reflogOf(target))?.commit);
+    return { ...entrant, committed, own, bases: bases.map(tipOf), beginning };
+  }
+  // Its commits landed under other ids and could conflict with their own later history, so only its edits are replayed.
+  const trunkOnHead = simulator.commit(trunkCommit.tree, [tipOf(head)], async () => {});
+  return { ...entrant, trunk: trunkOnHead, own: [], bases: [tipOf(head)] };
+}
+
+/** For each stacked entrant, the nearest one whose commits it builds on. */
+export function findStacks(entrants: Entrant[]): Map<Entrant, Entrant> {
+  const owners = new Map<Commit, Entrant[]>();
+  for (const entrant of entrants) {
+    for (const commit of entrant.own) owners.set(commit, [...(owners.get(commit) ?? []), entrant]);
+  }
+  const stacks = new Map<Entrant, Entrant>();
+  const leadsTo = (from: Entrant | undefined, to: Entrant): boolean =>
+    from !== undefined && (from === to || leadsTo(stacks.get(from), to));
+
+  for (const entrant of entrants) {
+    for (const commit of [...entrant.own].reverse()) {
+      // The other's head is below this one's, or this one began on a commit that the other made and has since built on.
+      const isBase = (other: Entrant): boolean =>
+        (commit === other.own.at(-1) && commit !== entrant.own.at(-1)) ||
+        (commit === entrant.beginning && other.beginning !== undefined && other.beginning.rank < commit.rank);
+      const base = owners.get(commit)!.find((other) => isBase(other) && !leadsTo(other, entrant));
+      if (!base) continue;
+      stacks.set(entrant, base);
+      break;
+    }
+  }
+  return stacks;
+}
