@@ -3,7 +3,7 @@ import { conflictRanges, type Hunk, readHunks } from '../git/changed-lines';
 import type { BytePath } from '../git/paths';
 import type { Commit } from '../history/graph';
 import type { Workbench } from '../history/workbench';
-import { batched, remembered } from '../system/batch';
+import { remembered } from '../system/batch';
 import { digest } from '../system/cache';
 import type { Side } from './sides';
 import { snapshotTree } from './snapshot-tree';
@@ -17,7 +17,6 @@ const SIMULATED_AT = 4_000_000_000;
 export class Comparison {
   private readonly tips = new Map<Side, Promise<string>>();
   private readonly landings = new Map<Side, Promise<string>>();
-  private readonly hunkReaders = new Map<BytePath, (pair: { from: string; to: string }) => Promise<Hunk[]>>();
 
   constructor(
     private readonly bench: Workbench,
@@ -51,10 +50,7 @@ export class Comparison {
   }
 
   private hunks(path: BytePath, from: string, to: string): Promise<Hunk[]> {
-    const reader = remembered(this.hunkReaders, path, () =>
-      batched((pairs) => readHunks(this.bench.store.place, path, pairs)),
-    );
-    return reader({ from, to });
+    return readHunks(this.bench.store.place, path, from, to);
   }
 
   /** Its head, with its edits to the files in question. */

@@ -59,7 +59,9 @@ test('answers stay small with 200 rows, and pages bring the rest', async () => {
   const repo = makeRepo();
   const names = Array.from({ length: 200 }, (_, i) => `claude/task-${i}`);
   const script = 'for b; do git worktree add -q -b "$b" "../shop-wt/$b" && echo "$b" > "../shop-wt/$b/${b#*/}"; done';
-  execFileSync('sh', ['-c', script, 'sh', ...names], { cwd: repo.path });
+  execFileSync('sh', ['-c', script, 'sh', ...names.slice(0, 50)], { cwd: repo.path });
+  const input = names.slice(50).map((name) => `create refs/heads/${name} HEAD\n`);
+  execFileSync('git', ['update-ref', '--stdin'], { cwd: repo.path, input: input.join('') });
   const { client, ask } = await connect(repo);
   for (const tool of (await client.listTools()).tools) {
     const answer = await ask(tool.name, requiredOf(tool));
@@ -68,9 +70,9 @@ test('answers stay small with 200 rows, and pages bring the rest', async () => {
   }
   const seen = [];
   for (let offset = 0; offset !== undefined;) {
-    const { worktrees, more } = await ask('agentwt_worktrees', { offset });
-    seen.push(...worktrees.map(({ branch }) => branch));
-    expect(seen.length + (more?.left_out.worktrees ?? 0)).toBe(201);
+    const { branches, more } = await ask('agentwt_worktrees', { offset });
+    seen.push(...branches.map(({ name }) => name));
+    expect(seen.length + (more?.left_out.branches ?? 0)).toBe(201);
     offset = more?.next_offset;
   }
   expect(seen.sort()).toEqual([...names, 'main'].sort());
