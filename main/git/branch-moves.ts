@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import { withScratchFolder } from '../system/scratch';
+import { type BytePath, pathList } from './paths';
+import { LOCAL_PREFIX } from './refs';
+import { changeGit, type GitPlace, NULL_DEVICE, readGit, recordsOf } from './run';
+import type { Version } from './tree-diffs';
+
+function withoutHooks(checkout: GitPlace): GitPlace {
+  return { ...checkout, overrides: ['core.fsmonitor=false', `core.hooksPath=${NULL_DEVICE}`] };
+}
+
+/** Moves a checkout and its branch forward, whatever the configuration says. Returns what its hooks printed. */
+export async function fastForward(checkout: string, branch: string, to: string, reason: string): Promise<string> {
+  const place = {
+    cwd: checkout,
+    env: { GIT_REFLOG_ACTION: reason, AGENTWT_NO_OPTIONS: '' },
+    // The strategy `ours` drops the content even of a fast-forward.
+    overrides: ['pull.twohead=ort', 'maintenance.auto=false'],
+  };
+  // Unlike `-c`, this form can name a branch that has a `=` in it.
+  const noOptions = `--config-env=branch.${branch}.mergeOptions=AGENTWT_NO_OPTIONS`;
+  const flags = ['--quiet', '--ff-only', '--no-overwrite-ignore', '--no-autostash', '--no-verify-signatures'];
+  return (await changeGit(place, [noOptions, 'merge', ...flags, to])).stderr;
+}
+
+/** Compare and swap. */
+export async function swapBranch(
+  place: GitPlace,
+  branch: string,
+  { before, after }: { before: string; after: string },
+  reason: string,
+): Promise<void> {
+  await changeGit(place, ['update-ref', '-m', reason, LOCAL_PREFIX + branch, after, before]);
+}
+
+/** Takes the index and the files from one commit to another. It refuses to touch an edit, but not an ignored file. */
+export async function switchFiles(checkout: string, from: string, to: string): Promise<void> {
+  const place = withoutHooks({ cwd: checkout });
+  await changeGit(place, ['update-index', '-q', '--refresh'], { accept: [0, 1] });
+  await changeGit(place, ['read-tree', '-m', '-u', '--no-recurse-submodules', from, to]);
+}
+
+/** Writes these files anew from the index. */
+export async function rewriteFiles(checkout: string, paths: BytePath[]): Promise<void> {
+  const args = ['checkout-index', '--force', '--index', '-z', '--stdin'];
+  if (paths.length > 0) await changeGit(withoutHooks({ cwd: checkout }), args, { input: pathList(paths) });
+}
+
+/** Those of `files` that are not on the disk as the given version. The checkout's own index has no say in it. */
+export async function findDiffering(checkout: string, files: Map<BytePath, Version>): Promise<Set<BytePath>> {
+  if (files.size === 0) return new Set();
+  return withScratchFolder(async (scratch) => {
+    const plain = ['core.splitIndex', 'core.ignoreStat', 'core.sparseCheckout'].map((key) => `${key}=false`);
+    const overrides = [...plain, `lfs.storage=${join(scratch, 'lfs')}`];
+    const place = { cwd: checkout, env: { GIT_INDEX_FILE: join(scratch, 'index') }, overrides };
+    const input = pathList([...files].map(([path, version]) => `${version}\t${path}` as BytePath));
+    await readGit(place, ['update-index', '-z', '--index-info'], { input });
+    await readGit(place, ['update-index', '-q', '--refresh'], { accept: [0, 1] });
+    const differing = await readGit(place, ['diff-files', '--name-only', '-z']);
+    return new Set(recordsOf(differing, '\0', 'latin1') as BytePath[]);
+  });
+}
+
+/** How many paths of the index differ from `commit`. */
+export async function countStagedAgainst(checkout: GitPlace, commit: string): Promise<number> {
+  const query = ['diff-index', '--cached', '--name-only', '--no-renames', '--ignore-submodules=none', '-z'];
+  return recordsOf(await readGit(checkout, [...query, commit, '--'])).length;
+}

@@ -1,0 +1,35 @@
+import { basename } from 'node:path';
+import { countStagedAgainst } from '../git/branch-moves';
+import { type ReflogEntry, readReflogs } from '../git/reflogs';
+import { LOCAL_PREFIX } from '../git/refs';
+import type { Changes } from '../inventory/changes';
+import type { Repository } from '../inventory/inventory';
+import type { Worktree } from '../inventory/worktrees';
+
+/** Reflog messages of the commands that a user runs in a checkout, knowing what they do to its index. */
+const BY_HAND = /^(commit|reset|merge|pull|rebase|checkout|cherry-pick|revert|am|clone|initial pull)\b/;
+const MOST_TRIED = 8;
+
+/** Where the files may still be: where the checkout itself last put them, or at a later stop of its branch. */
+function earlierStops(head: string, own: ReflogEntry[], branch: ReflogEntry[]): string[] {
+  const last = (own.findLast(({ message }) => BY_HAND.test(message)) ?? own[0])?.oid;
+  if (last === head) return [];
+  const since = branch.slice(branch.findLastIndex(({ oid }) => oid === last) + 1).slice(-MOST_TRIED);
+  return [...new Set([...(last ? [last] : []), ...since.map(({ oid }) => oid)])].filter((oid) => oid !== head);
+}
+
+/** The commit that a checkout's files are at, if its branch was moved from outside. Only staged changes start git. */
+export async function findMovedUnder(
+  repo: Repository,
+  { path, branch, head, primary, adminDir }: Worktree,
+  changes: Changes,
+): Promise<{ from: string } | undefined> {
+  const staged = changes.paths.filter((entry) => entry.staged).length;
+  if (staged === 0 || changes.inProgress || !branch || !head || !adminDir) return undefined;
+  const [ownRef, branchRef] = [primary ? 'HEAD' : `worktrees/${basename(adminDir)}/HEAD`, LOCAL_PREFIX + branch];
+  const reflogs = await readReflogs(repo, [ownRef, branchRef]);
+  const stops = earlierStops(head, reflogs.get(ownRef) ?? [], reflogs.get(branchRef) ?? []);
+  const counts = await Promise.all(stops.map((oid) => countStagedAgainst({ cwd: path, signal: repo.signal }, oid)));
+  const fewest = Math.min(...counts);
+  return fewest < staged ? { from: stops[counts.indexOf(fewest)]! } : undefined;
+}
