@@ -10,6 +10,7 @@ import { Button } from '../kit/Button';
 import { Copyable } from '../kit/Copyable';
 import { Mark } from '../kit/Mark';
 import { Prose } from '../kit/Prose';
+import { groupBy } from '../kit/sets';
 import { Note } from '../kit/states';
 import { CAUSE_WORDS } from '../train/Collisions';
 import { showConflict } from '../train/ConflictDialog';
@@ -17,17 +18,25 @@ import { Swatch } from '../train/Matrix';
 import { kindOf } from '../train/model';
 import { type CellProps, editsInWords } from '../worktrees/columns';
 import { HolderMark, Missing, PullRequestTag, VerdictMark } from '../worktrees/marks';
+import { DiskUse } from './DiskUse';
 import { Diagnostics, Facts, Section } from './Section';
 
 const COMMITS_SHOWN = 8;
 
 function Verdict({ row, repo }: CellProps): ReactNode {
   const awaited = isBeingRead(repo);
-  const sentences = new Set([describeVerdict(row), ...(row.contained_in ?? []).map(describeProof)]);
+  const proofs = [...groupBy(row.contained_in ?? [], ({ commit }) => commit).values()];
+  const sentences = new Set([
+    describeVerdict(row),
+    ...proofs.flatMap(([first, ...same]) => [
+      describeProof(first!),
+      ...same.map(({ target }) => `The same holds for ${target}.`),
+    ]),
+  ]);
   return (
     <Section title="Verdict">
       <VerdictMark row={row} awaited={awaited} />
-      {(row.verdicts || !awaited) && [...sentences].map((sentence) => <p key={sentence}>{sentence}</p>)}
+      {(row.verdicts || !awaited) && <p>{[...sentences].join(' ')}</p>}
     </Section>
   );
 }
@@ -231,7 +240,7 @@ function About({ row, repo }: CellProps): ReactNode {
               )}
             </>
           ),
-          Trunk: counts?.default && named(repo.document.trunk.branch ?? '', distanceInWords(counts.default)),
+          Trunk: distanceInWords(counts?.default),
           From:
             from === null ? (
               <Missing awaited={isBeingRead(repo)} />
@@ -241,6 +250,7 @@ function About({ row, repo }: CellProps): ReactNode {
           Upstream: upstream && named(upstream.name, upstream.gone ? 'gone' : distanceInWords(upstream)),
           'Merged into': merged_into?.join(', '),
           Standing: row.standing,
+          Disk: row.worktree && row.standing !== 'missing' && <DiskUse repo={repo.path} row={row.id} />,
           Lock: locked === '' ? 'No reason given' : locked,
           Noise: dirty?.noise ? count(dirty.noise, 'untracked file') : undefined,
         }}

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import type { Attention } from '../../shared/attention';
 import { toErrorBody } from '../../shared/errors';
 import type { WatchedRepository } from '../../shared/fleet';
+import { cleanUp } from '../archive/clean-up';
 import { runShortcut, useCommands } from '../commands/handlers';
 import { Palette } from '../commands/Palette';
 import { onHostEvent } from '../host/calls';
@@ -59,6 +60,10 @@ export function App(): ReactNode {
     palette: { run: () => openDialog(<Palette repositories={repositories} />) },
     needs_you: { run: () => show({}) },
     settings: { run: () => place.set({ page: 'settings' }) },
+    clean_all: {
+      run: () => cleanUp(repositories.map(({ path }) => path)),
+      why: repositories.length > 0 ? undefined : 'No repository is watched.',
+    },
     add_repository: { run: addRepository },
     scan_folder: { run: scanFolder },
     previous_repository: { run: () => showNeighbour(repositories, -1) },
@@ -72,6 +77,7 @@ export function App(): ReactNode {
       <title>{urgent > 0 ? `Agentwt (${urgent})` : 'Agentwt'}</title>
       <Sidebar repositories={repositories} attention={attention} />
       <main>
+        {!fleet.data && <h1 className="unseen">Agentwt</h1>}
         {fleet.data && failure && <FailureNote error={toErrorBody(failure)} />}
         <Boundary>
           <Suspense>

@@ -5,6 +5,7 @@ import { flushSync } from 'react-dom';
 import { commands } from '../../shared/commands';
 import type { WatchedRepository } from '../../shared/fleet';
 import { count } from '../../shared/text';
+import { cleanUp } from '../archive/clean-up';
 import { useCommands } from '../commands/handlers';
 import { Age } from '../kit/Age';
 import { Button } from '../kit/Button';
@@ -16,7 +17,7 @@ import { FILTER_ID } from '../worktrees/Filters';
 import { NO_SELECTION } from '../worktrees/selection';
 import { FetchButton } from './FetchButton';
 import { selection, show } from './navigation';
-import { isBeingRead, repositoryOf } from './repository';
+import { isBeingRead, repositoryOf, whyNotFresh } from './repository';
 import { TABS } from './tabs';
 
 function ReadingState({ repository }: { repository: WatchedRepository }): ReactNode {
@@ -60,6 +61,7 @@ export function RepositoryPage({ repository, tab }: { repository: WatchedReposit
         document.getElementById(FILTER_ID)?.focus();
       },
     },
+    clean: { run: () => cleanUp([path]), why: whyNotFresh(repository) },
     undo: { run: () => void runOperation({ name: 'undo', inputs: [{ repo: path }], title: 'Undo', verb: 'Undo' }) },
     forget_repository: { run: forget },
   });

@@ -8,6 +8,7 @@ import { CommandHint, runCommand, Shortcut } from '../commands/handlers';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/Copyable';
 import { useStore } from '../kit/store';
+import { baseName } from '../kit/words';
 import { forgetRepository } from '../repositories/watch';
 import { Logo } from './Logo';
 import { place, show } from './navigation';
@@ -26,10 +27,13 @@ function RepositoryLink({
   repository,
   urgent,
   current,
+  namesake,
 }: {
   repository: WatchedRepository;
   urgent: number;
   current: boolean;
+  /** Another has the same name, so its parent folder is shown too. */
+  namesake: boolean;
 }): ReactNode {
   const { path, name, phase } = repository;
   return (
@@ -45,7 +49,9 @@ function RepositoryLink({
           {phase === 'failed' && <TriangleAlert className="bad" role="img" aria-label="Cannot be read" />}
           {phase === 'loading' && <LoaderCircle role="img" aria-label="Being read" />}
           {phase !== 'failed' && phase !== 'loading' && <FolderGit2 />}
-          <span className="clip grow">{name}</span>
+          <span className="clip grow">
+            {name} {namesake && <small>{baseName(path.slice(0, -baseName(path).length - 1))}</small>}
+          </span>
           <Badge amount={urgent} />
         </button>
       </ContextMenu.Trigger>
@@ -109,6 +115,7 @@ export function Sidebar({
             key={repository.path}
             repository={repository}
             urgent={attention.urgent.filter(({ repo }) => repo.path === repository.path).length}
+            namesake={repositories.some((other) => other !== repository && other.name === repository.name)}
             current={here.page === 'repository' && here.repo === repository.path}
           />
         ))}

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { CommandName } from '../../shared/commands';
+import { ArchiveTab } from '../archive/ArchiveTab';
 import { TrainTab } from '../train/TrainTab';
 import { WorktreesTab } from '../worktrees/WorktreesTab';
 import type { Repository } from './repository';
@@ -14,4 +15,5 @@ interface Tab {
 export const TABS: Tab[] = [
   { id: 'worktrees', command: 'tab_worktrees', Page: WorktreesTab },
   { id: 'train', command: 'tab_train', Page: TrainTab },
+  { id: 'archive', command: 'tab_archive', Page: ArchiveTab },
 ];

@@ -28,7 +28,7 @@ export function Button({ icon: Icon, look = 'plain', why, hint, children, onClic
         </button>
       </Tooltip.Trigger>
       {tip && (
-        <Tooltip.Portal>
+        <Tooltip.Portal container={document.getElementById('tooltips')}>
           <Tooltip.Content className="tooltip" sideOffset={6} collisionPadding={8}>
             {tip}
           </Tooltip.Content>

@@ -50,6 +50,10 @@ export function Pending(): ReactNode {
   return <span className="pending" role="img" aria-label="Still being read" />;
 }
 
+function asProse(text: ReactNode): ReactNode {
+  return typeof text === 'string' ? <Prose>{text}</Prose> : text;
+}
+
 interface NoteProps {
   tone: Tone;
   icon?: LucideIcon;
@@ -63,8 +67,8 @@ export function Note({ tone, icon, remedy, children }: NoteProps): ReactNode {
     <div className={`note ${tone}`}>
       <Icon />
       <div className="grow">
-        <p>{children}</p>
-        {remedy && <div className="remedy">{typeof remedy === 'string' ? <Prose>{remedy}</Prose> : remedy}</div>}
+        <p>{asProse(children)}</p>
+        {remedy && <div className="remedy">{asProse(remedy)}</div>}
       </div>
     </div>
   );

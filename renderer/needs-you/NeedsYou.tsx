@@ -16,6 +16,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { Attention, AttentionItem, AttentionKind } from '../../shared/attention';
 import type { WatchedRepository } from '../../shared/fleet';
 import { count } from '../../shared/text';
+import { cleanUp } from '../archive/clean-up';
 import { show } from '../frame/navigation';
 import { isBeingRead } from '../frame/repository';
 import { changeSettings } from '../host/settings';
@@ -79,6 +80,7 @@ function Item({
           Copy {command}
         </Button>
       )}
+      {item.kind === 'cleanup' && <Button onClick={() => cleanUp([item.repo.path])}>Clean up…</Button>}
       <Tag tone="muted">
         {item.repo.name}
         {stale && ' · remembered'}
@@ -166,6 +168,11 @@ export function NeedsYou({
               <h2>
                 {KINDS[kind].title} <span className="count">{items.length}</span>
               </h2>
+              {kind === 'cleanup' && items.length > 1 && (
+                <Button look="quiet" onClick={() => cleanUp(items.map(({ repo }) => repo.path))}>
+                  Clean up all…
+                </Button>
+              )}
               <ul className="card">
                 {items.map((item) => (
                   <Item key={item.key} item={item} stale={isStale(item)} />

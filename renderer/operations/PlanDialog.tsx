@@ -4,6 +4,7 @@ import { procedures } from '../../shared/procedures';
 import { Button } from '../kit/Button';
 import { Tick } from '../kit/controls';
 import { closeDialog, Dialog } from '../kit/Dialog';
+import { Prose } from '../kit/Prose';
 import { groupBy } from '../kit/sets';
 import { Empty, Loading, Note } from '../kit/states';
 import { useStore } from '../kit/store';
@@ -69,9 +70,10 @@ function Standing({ state }: { state: FlowState }): ReactNode {
 
 function Buttons({ flow, request, run }: PlanDialogProps): ReactNode {
   const { state } = flow;
+  const ticked = state.parts.flatMap((part) => tickedItems(state, part)).length;
   const main = useRef<HTMLButtonElement>(null);
   // A destroying step is never under the Enter key by itself.
-  const takesFocus = state.stage === 'finished' || (state.stage === 'review' && !request.destroys);
+  const takesFocus = state.stage === 'finished' || (state.stage === 'review' && ticked > 0 && !request.destroys);
   useEffect(() => {
     if (takesFocus && !document.activeElement?.matches('input')) main.current?.focus();
   }, [takesFocus]);
@@ -88,7 +90,13 @@ function Buttons({ flow, request, run }: PlanDialogProps): ReactNode {
     return (
       <>
         {undo && (
-          <Button icon={Undo2} onClick={() => void run(undo)}>
+          <Button
+            icon={Undo2}
+            onClick={() => {
+              closeDialog();
+              void run(undo);
+            }}
+          >
             Undo
           </Button>
         )}
@@ -98,7 +106,6 @@ function Buttons({ flow, request, run }: PlanDialogProps): ReactNode {
       </>
     );
   }
-  const ticked = state.parts.flatMap((part) => tickedItems(state, part)).length;
   const nothing = ticked === 0 ? 'Nothing is ticked that can be carried out.' : undefined;
   return (
     <>
@@ -154,9 +161,9 @@ export function PlanDialog({ flow, request, run }: PlanDialogProps): ReactNode {
         {shown.length === 0 && stage !== 'planning' && <Empty icon={CircleCheck} title="Nothing to do" />}
         {stage !== 'finished' &&
           [...notes].map((note) => (
-            <Note key={note} tone="muted">
-              {note}
-            </Note>
+            <small key={note}>
+              <Prose>{note}</Prose>
+            </small>
           ))}
         {output && <Output text={output} />}
       </div>

@@ -1,9 +1,10 @@
 import { Ban, CircleCheck, CircleMinus, CircleX, LoaderCircle } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { PlanItem, PlanSection } from '../../shared/operations';
+import { memo, type ReactNode } from 'react';
+import type { ItemResult, PlanItem, PlanSection } from '../../shared/operations';
 import { watchedRepositories } from '../host/fleet';
 import { Tick } from '../kit/controls';
 import { Mark, type MarkProps } from '../kit/Mark';
+import { Prose } from '../kit/Prose';
 import { groupBy } from '../kit/sets';
 import { FailureNote, Note } from '../kit/states';
 import { type Flow, isApplied, isTicked, itemKey, type Part, type StepState } from './flow';
@@ -37,12 +38,20 @@ function Section({ section, open }: { section: PlanSection; open: boolean }): Re
   );
 }
 
-function Item({ flow, part, item }: PartProps & { item: PlanItem }): ReactNode {
-  const { state } = flow;
-  const key = itemKey(part, item.id);
-  const result = part.report?.results.find(({ id }) => id === item.id);
-  const step = result?.outcome ?? (state.stage === 'running' ? state.steps[key] : undefined);
-  const alone = state.parts.length === 1 && part.report?.plan.items.length === 1;
+interface ItemProps {
+  flow: Flow;
+  tickKey: string;
+  item: PlanItem;
+  ticked: boolean;
+  reviewing: boolean;
+  alone: boolean;
+  step?: StepState;
+  result?: ItemResult;
+}
+
+// A clean-up can list thousands of branches, and each of them reports its steps.
+const Item = memo(function Item({ flow, tickKey, item, ticked, reviewing, alone, step, result }: ItemProps) {
+  const mark = result?.outcome ?? step;
   return (
     <li className="plan-item">
       <div className="cluster">
@@ -50,18 +59,20 @@ function Item({ flow, part, item }: PartProps & { item: PlanItem }): ReactNode {
           <strong className="clip">{item.label}</strong>
         ) : (
           <Tick
-            checked={isTicked(state, part, item)}
-            disabled={item.refusals.length > 0 || state.stage !== 'review'}
-            onChange={(ticked) => flow.tick([key], ticked)}
+            checked={ticked}
+            disabled={item.refusals.length > 0 || !reviewing}
+            onChange={(next) => flow.tick([tickKey], next)}
           >
             <strong>{item.label}</strong>
           </Tick>
         )}
         <span className="grow" />
-        {step && <Mark {...STEP_MARKS[step]} />}
+        {mark && <Mark {...STEP_MARKS[mark]} />}
       </div>
       <div className={result ? 'plan-result' : 'plan-account'}>
-        <p className="muted">{result?.message ?? item.summary}</p>
+        <p className="muted">
+          <Prose>{result?.message ?? item.summary}</Prose>
+        </p>
         {!result &&
           item.refusals.map(({ message, remedy, passed_by }) => (
             <Note key={message} tone={passed_by ? 'warn' : 'bad'} icon={Ban} remedy={remedy}>
@@ -72,13 +83,15 @@ function Item({ flow, part, item }: PartProps & { item: PlanItem }): ReactNode {
       </div>
     </li>
   );
-}
+});
 
 function Group({ flow, part, title, items }: PartProps & { title?: string; items: PlanItem[] }): ReactNode {
   const { state } = flow;
   const open = items.filter(({ refusals }) => refusals.length === 0);
   const ticked = open.filter((item) => isTicked(state, part, item)).length;
   const keys = open.map(({ id }) => itemKey(part, id));
+  const results = new Map(part.report?.results.map((result) => [result.id, result]));
+  const alone = state.parts.length === 1 && part.report?.plan.items.length === 1;
   return (
     <div className="plan-group">
       {!isApplied(part) && (title !== undefined || items.length > 1) && (
@@ -97,7 +110,17 @@ function Group({ flow, part, title, items }: PartProps & { title?: string; items
       )}
       <ul>
         {items.map((item) => (
-          <Item key={item.id} flow={flow} part={part} item={item} />
+          <Item
+            key={item.id}
+            flow={flow}
+            tickKey={itemKey(part, item.id)}
+            item={item}
+            ticked={isTicked(state, part, item)}
+            reviewing={state.stage === 'review'}
+            alone={alone}
+            step={state.stage === 'running' ? state.steps[itemKey(part, item.id)] : undefined}
+            result={results.get(item.id)}
+          />
         ))}
       </ul>
     </div>

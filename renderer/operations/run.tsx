@@ -45,7 +45,7 @@ async function tryInOneClick(flow: Flow, title: string): Promise<boolean> {
 export async function runOperation<Name extends OperationName>(typed: OperationRequest<Name>): Promise<void> {
   const request = typed as unknown as OperationRequest;
   const flow = new Flow(request.name, request.inputs, request.switches);
-  flow.store.subscribe(() => flow.state.stage === 'finished' && void readAgain('log'));
+  flow.store.subscribe(() => flow.state.stage === 'finished' && void readAgain('archive_list'));
   const showPlan = () => openDialog(<PlanDialog flow={flow} request={request} run={runOperation} />);
   if (!request.oneClick) {
     showPlan();

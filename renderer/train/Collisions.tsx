@@ -10,7 +10,8 @@ import { showConflict } from './ConflictDialog';
 import { CELL_WORDS, Matrix, Swatch } from './Matrix';
 import { collisionsOf, kindOf, type Unpredicted } from './model';
 
-const FILES_SHOWN = 10;
+const FILES_SHOWN = 8;
+const WIDE_MATRIX = 40;
 
 export const CAUSE_WORDS: Record<Undetermined['cause'], string> = {
   merge_driver: 'a merge driver would decide',
@@ -97,7 +98,7 @@ export function Collisions({ repo, train }: { repo: Repository; train: Train }):
   const { rows } = repo.document;
   const { components, withTrunk, unpredicted, clean } = useMemo(() => collisionsOf(rows, train), [rows, train]);
   return (
-    <div className="collisions">
+    <div className={`collisions ${components.some(({ length }) => length > WIDE_MATRIX) ? 'wide' : ''}`}>
       <section className="grow" aria-labelledby="collisions">
         <div className="section-head">
           <h2 id="collisions">Conflict matrix</h2>

@@ -2,6 +2,7 @@ import { type CSSProperties, type KeyboardEvent, memo, type ReactNode, useState 
 import { count } from '../../shared/text';
 import { show } from '../frame/navigation';
 import type { Repository } from '../frame/repository';
+import { baseName } from '../kit/words';
 import { showConflict } from './ConflictDialog';
 import type { CellKind, MatrixLine } from './model';
 
@@ -17,8 +18,9 @@ export function Swatch({ kind }: { kind: CellKind | 'clean' }): ReactNode {
 }
 
 function cellSize(rows: number): number {
-  if (rows <= 8) return 26;
-  return rows <= 24 ? 20 : 15;
+  if (rows <= 12) return 22;
+  if (rows <= 32) return 18;
+  return rows <= 64 ? 15 : 13;
 }
 
 /** The matrix is one stop for the Tab key, and the arrow keys move within it. */
@@ -93,12 +95,14 @@ const Line = memo(function Line({ repo, lines, index, lit, onSpot }: LineProps) 
 /** Drawn like a mileage chart: each name heads the column below it and ends its own line, so none is turned. */
 export function Matrix({ repo, lines }: { repo: Repository; lines: MatrixLine[] }): ReactNode {
   const [spot, setSpot] = useState<Spot>();
-  const conflicts = lines.flatMap(({ cells }) => cells).filter(({ kind }) => kind !== 'unknown').length;
+  const conflicts = lines.flatMap(({ cells }) => cells).filter(({ kind }) => kind !== 'unknown');
+  const files = new Set(conflicts.flatMap(({ paths }) => paths).map(baseName));
   const column = spot && (spot.column ?? spot.line);
   return (
-    <div className="card matrix-card">
+    <div className={`card matrix-card ${lines.length > 12 ? 'alone' : ''}`}>
       <h3>
-        {count(lines.length, 'row')} <span className="muted">· {count(conflicts, 'conflict')}</span>
+        {count(lines.length, 'row')}{' '}
+        <span className="muted">· {files.size === 1 ? [...files][0] : count(conflicts.length, 'conflict')}</span>
       </h3>
       <div
         className="matrix"

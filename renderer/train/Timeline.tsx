@@ -4,6 +4,7 @@ import type { Train, TrainStep } from '../../shared/order';
 import { count, shortOid } from '../../shared/text';
 import { show } from '../frame/navigation';
 import { labelOf, type Repository } from '../frame/repository';
+import { BranchName } from '../kit/BranchName';
 import { baseName } from '../kit/words';
 import { isDirty } from '../worktrees/view';
 import { showConflict } from './ConflictDialog';
@@ -11,6 +12,8 @@ import { Swatch } from './Matrix';
 import { type CellKind, stopsOf } from './model';
 
 const BLOCKED_SHOWN = 3;
+/** A longer train leaves its small print to the tooltips. */
+const ROOMY_STEPS = 24;
 
 function Blocked({ repo, step, stop }: { repo: Repository; step: TrainStep; stop?: string }): ReactNode {
   const { row, blocked_by, paths, undetermined } = step;
@@ -27,7 +30,7 @@ function Blocked({ repo, step, stop }: { repo: Repository; step: TrainStep; stop
         onClick={() => (direct ? showConflict(repo, row, blocked_by) : show({ repo: repo.path, row }))}
       >
         <Swatch kind={kind} />
-        <span className="clip">{labelOf(repo, row)}</span>
+        <BranchName name={labelOf(repo, row)} />
         <small className="clip">{undetermined ? 'cannot be predicted' : cause || 'folders clash'}</small>
       </button>
     </li>
@@ -66,18 +69,18 @@ function Car({ repo, id, position }: { repo: Repository; id: string; position: n
       onClick={() => show({ repo: repo.path, row: id })}
     >
       <span className="node">{position}</span>
-      <strong className="clip">{labelOf(repo, id)}</strong>
-      <small>
-        <span className="clip">{base ? `on ${labelOf(repo, base)}` : load}</span>
+      <strong>
+        <BranchName name={labelOf(repo, id)} />
         {row && isDirty(row) && <Pencil role="img" aria-label="with uncommitted edits" />}
-      </small>
+      </strong>
+      <small className="clip">{base ? `on ${labelOf(repo, base)}` : load}</small>
     </button>
   );
 }
 
 export function Timeline({ repo, train }: { repo: Repository; train: Train }): ReactNode {
   return (
-    <ol className="timeline" aria-label="Landing order">
+    <ol className={`timeline ${train.steps.length > ROOMY_STEPS ? 'dense' : ''}`} aria-label="Landing order">
       {stopsOf(train).map(({ step, blocks }, position) => (
         <li key={step?.row ?? ''} className="stop">
           {step ? (
@@ -87,7 +90,9 @@ export function Timeline({ repo, train }: { repo: Repository; train: Train }): R
               <span className="node">
                 <Flag />
               </span>
-              <strong className="clip">{train.target}</strong>
+              <strong>
+                <span className="clip">{train.target}</span>
+              </strong>
               <small className="mono">{shortOid(train.base)}</small>
             </div>
           )}

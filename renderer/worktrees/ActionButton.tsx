@@ -21,7 +21,8 @@ export function ActionButton({ action, rows, repo, inRow }: ActionButtonProps): 
       tabIndex={inRow ? -1 : undefined}
       why={whyNot(action, rows, repo)}
       hint={<CommandHint command={command} />}
-      onClick={() => action.run(rows, repo)}
+      // By the second click of a double click, another row may have moved under the pointer.
+      onClick={({ detail }) => detail > 1 || action.run(rows, repo)}
     >
       {label}
     </Button>

@@ -1,5 +1,6 @@
 import { GitBranch, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo } from 'react';
+import { CleanUpOffer } from '../archive/clean-up';
 import { useCommands } from '../commands/handlers';
 import { DetailPane } from '../detail/DetailPane';
 import { selection } from '../frame/navigation';
@@ -63,6 +64,7 @@ export function WorktreesTab({ repo }: { repo: Repository }): ReactNode {
             actions={<Button onClick={() => changeView(NO_FILTER)}>Clear the filters</Button>}
           />
         )}
+        <CleanUpOffer repo={repo} />
       </div>
       <DetailPane repo={repo} selected={selected} pulls={pulls} />
     </div>

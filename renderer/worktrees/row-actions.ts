@@ -1,9 +1,21 @@
-import { Code, Copy, FileDiff, FolderOpen, LockOpen, type LucideIcon, Play, SquareTerminal, Zap } from 'lucide-react';
+import {
+  Code,
+  Copy,
+  FileDiff,
+  FolderOpen,
+  LockOpen,
+  type LucideIcon,
+  Play,
+  SquareTerminal,
+  Trash2,
+  Zap,
+} from 'lucide-react';
 import { canCleanUp } from '../../shared/cleanup';
 import type { CommandName } from '../../shared/commands';
 import type { OpenerKind } from '../../shared/details';
-import { holdersOf } from '../../shared/holder-words';
+import { describeHolder, holdersOf } from '../../shared/holder-words';
 import type { Row } from '../../shared/status';
+import { remove } from '../archive/operations';
 import { showDiff } from '../diff/DiffDialog';
 import { type Repository, whyNotFresh } from '../frame/repository';
 import { call } from '../host/calls';
@@ -36,6 +48,15 @@ export interface RowAction {
 function whyNoFolder({ worktree, standing }: Row): string | undefined {
   if (!worktree) return 'This branch has no worktree.';
   return standing === 'missing' ? 'Its folder is missing.' : undefined;
+}
+
+/** Only what no tick in the plan would pass. */
+function whyNotRemovable({ standing, worktree, verdicts, locked, session }: Row): string | undefined {
+  if (standing === 'primary') return 'The primary checkout stays.';
+  if (!worktree && verdicts?.state === 'base') return 'Work lands on this branch.';
+  const agent = holdersOf(session).find(({ blocks }) => blocks);
+  if (agent) return `${describeHolder(agent)} is running in it.`;
+  return locked === undefined ? undefined : 'It is locked. Unlock it first.';
 }
 
 function resumeCommand({ session }: Row): string | undefined {
@@ -89,10 +110,16 @@ export const ROW_ACTIONS: RowAction[] = [
     label: 'Diff',
     icon: FileDiff,
     why: (row) => (row.head || isDirty(row) ? undefined : 'It has no commit and no edit.'),
-    isNext: (row) => isDirty(row) || (!canCleanUp(row) && Boolean(row.verdicts?.unpicked.length)),
+    isNext: (row) => isDirty(row) || Boolean(row.verdicts?.unpicked.length),
     run: ([row], repo) => showDiff(repo, row),
   },
-  { command: 'open_editor', label: 'Editor', icon: Code, isNext: (row) => row.verdicts !== null, ...opener('editor') },
+  {
+    command: 'open_editor',
+    label: 'Editor',
+    icon: Code,
+    isNext: (row) => row.verdicts !== null && !canCleanUp(row),
+    ...opener('editor'),
+  },
   { command: 'open_terminal', label: 'Terminal', icon: SquareTerminal, ...opener('terminal') },
   { command: 'open_file_manager', label: 'Files', icon: FolderOpen, ...opener('file_manager') },
   {
@@ -102,6 +129,16 @@ export const ROW_ACTIONS: RowAction[] = [
     takesMany: true,
     why: whyNoFolder,
     run: (rows) => copy(rows.flatMap(({ worktree }) => worktree ?? []).join('\n'), rows.length > 1 ? 'paths' : 'path'),
+  },
+  {
+    command: 'remove',
+    label: 'Remove',
+    icon: Trash2,
+    changes: true,
+    takesMany: true,
+    why: whyNotRemovable,
+    isNext: canCleanUp,
+    run: (rows, repo) => remove(repo.path, rows),
   },
 ];
 
