@@ -29,7 +29,7 @@ async function describer({ inventory, settings, bench, history, own, findings }:
     import('./comparison'),
     import('../holders/read-holders'),
   ]);
-  const comparison = new Comparison(bench, history.graph.get(history.trunk.head));
+  const comparison = new Comparison(inventory, settings, bench);
   // Git is asked first, and works while the holders are read.
   const holders = new Promise(setImmediate).then(() => readHolders(inventory, settings));
 

@@ -19,6 +19,8 @@ export interface Side {
   head: Commit;
   /** Where its unlanded commits start: its head, when they have all landed. */
   fork: Commit;
+  /** The tip of the landing branch that it is nearest to. */
+  onto: Commit;
   /** The files that its unlanded commits change. */
   committed: BytePath[];
   edited: ChangedPath[];
@@ -79,7 +81,15 @@ export async function findSides(
     const committed = changed.filter(({ path, to }) => !landed.some((same) => same.path === path && same.to === to));
     const edited = read instanceof Error ? [] : read;
     if (committed.length + edited.length === 0) return undefined;
-    return { target, worktree: target.worktree!, head, fork, committed: committed.map(({ path }) => path), edited };
+    return {
+      target,
+      worktree: target.worktree!,
+      head,
+      fork,
+      onto: tip,
+      committed: committed.map(({ path }) => path),
+      edited,
+    };
   };
   const read = await Promise.all(
     targets.map((target) => readSide(target).catch((error: unknown) => void unknown.set(target.id, messageOf(error)))),

@@ -1,13 +1,12 @@
 import type { RowDiff } from '../../shared/details';
 import { messageOf } from '../../shared/errors';
 import type { Row } from '../../shared/status';
-import { snapshotTree } from '../agents/snapshot-tree';
 import { readDiff, readEmptyTree, readForkPoint } from '../git/patches';
 import { LOCAL_PREFIX } from '../git/refs';
 import { Workbench } from '../history/workbench';
-import { withoutNoise } from '../inventory/changes';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { resolveTarget } from '../inventory/targets';
+import { takeSnapshot } from '../order/snapshots';
 import type { CallContext } from '../procedures/handler';
 import { readStatus } from '../status/read-status';
 
@@ -35,9 +34,11 @@ export async function readRowDiff(folder: string, name: string, { cwd, signal }:
   try {
     const read = changes.get(worktree.path) ?? new Error(worktree.fault);
     if (read instanceof Error) throw read;
-    const head = worktree.head ?? (await readEmptyTree(repo));
-    const tree = await snapshotTree(bench, { ...worktree, head }, withoutNoise(read, settings.noise));
-    return { base, committed, uncommitted: await readDiff(bench.store.place, head, tree), findings: [] };
+    const source = { path: worktree.path, adminDir: worktree.adminDir! };
+    const { tree, state } = await takeSnapshot(bench, source, read, { noise: settings.noise, recall: false });
+    const uncommitted = await readDiff(bench.store.place, worktree.head ?? (await readEmptyTree(repo)), tree);
+    const findings = state === 'partial' ? ['Some uncommitted files are too large or too many, and are left out.'] : [];
+    return { base, committed, uncommitted, findings };
   } catch (error) {
     signal?.throwIfAborted();
     return { base, committed, uncommitted: null, findings: [`Cannot read the edits: ${messageOf(error)}`] };

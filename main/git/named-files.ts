@@ -1,7 +1,6 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import { type BytePath, displayPath, pathList } from './paths';
-import { GitError, type GitPlace, readGit, recordsOf, valueOf } from './run';
+import { createHash } from 'node:crypto';
+import { type BytePath, displayPath } from './paths';
+import { GitError, type GitPlace, readGit, recordsOf } from './run';
 import { type ChangedPath, parseStatuses } from './status';
 
 /** The object at each path of a commit, or `undefined` where it has none. */
@@ -37,30 +36,4 @@ export async function readStatusOfFiles(checkout: GitPlace, paths: BytePath[]): 
   return parseStatuses(recordsOf(result, '\0', 'latin1'))
     .flat()
     .filter(({ path }) => paths.includes(path));
-}
-
-/** The tree of `head` with the named files as they are on disk. The index and the objects are written to `scratch`. */
-export async function writeTreeWith(
-  checkout: GitPlace,
-  head: string,
-  paths: BytePath[],
-  scratch: string,
-): Promise<string> {
-  const place = {
-    ...checkout,
-    env: {
-      GIT_DIR: '.git',
-      GIT_INDEX_FILE: join(scratch, `index-${randomUUID()}`),
-      GIT_OBJECT_DIRECTORY: join(scratch, 'objects'),
-    },
-    overrides: [
-      ...['splitIndex', 'sparseCheckout', 'safecrlf'].map((key) => `core.${key}=false`),
-      'core.looseCompression=0',
-      'core.fsync=none',
-      `lfs.storage=${join(scratch, 'lfs')}`,
-    ],
-  };
-  await readGit(place, ['read-tree', head]);
-  await readGit(place, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input: pathList(paths) });
-  return valueOf(await readGit(place, ['write-tree']));
 }

@@ -155,3 +155,16 @@ test("agrees with git's own merge on random edits", async () => {
     { seed: 9, numRuns: 15 },
   );
 });
+
+test('reads a worktree that is in the middle of a merge, and leaves a merge driver its say', async () => {
+  const { repo, mine } = shop();
+  const stuck = repo.worktree('stuck');
+  stuck.commit({ 'other.txt': 'stuck\n' });
+  repo.commit({ 'other.txt': 'trunk\n' });
+  stuck.tryGit('merge', 'main');
+  stuck.write({ [FILE]: lines({ 7: 'stuck' }) });
+  mine.write({ [FILE]: lines({ 7: 'mine' }) });
+  expect((await others(mine)).stuck).toMatchObject({ conflicts: true, conflict_lines: [{ start: 7, end: 7 }] });
+  repo.write({ '.gitattributes': '*.ts merge=union\n' });
+  expect((await others(mine)).stuck.conflicts).toBeNull();
+});

@@ -31,7 +31,7 @@ function agentCell({ session }: Row): Line | undefined {
   const more = others.length > 0 && toned('quiet', ` +${others.length}`);
   if (status === 'waiting') return [toned('warn', `◐ ${agent} waiting`), more];
   if (status === 'busy') return [toned('accent', `● ${agent} working`), more];
-  return [status === 'unknown' ? toned('warn', `? ${agent}`) : `○ ${agent} ${status}`, more];
+  return [status === 'unknown' ? toned('warn', `? ${agent}`) : `○ ${agent}${status === 'idle' ? ' idle' : ''}`, more];
 }
 
 function verdictCell(row: Row): Line {
