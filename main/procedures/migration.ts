@@ -1,4 +1,28 @@
 import type { migrationProcedures } from '../../shared/procedures/migration';
-import type { Handlers } from './handler';
+import { folderOf, type Handlers } from './handler';
 
-export const migrationHandlers: Handlers<typeof migrationProcedures> = {};
+export const migrationHandlers: Handlers<typeof migrationProcedures> = {
+  async migrate(input, context) {
+    return (await import('../operations/migrate')).migrate({ ...input, folder: folderOf(input, context) }, context);
+  },
+  async migration_plan(input, context) {
+    const [{ planMigration }, { documentOf }] = await Promise.all([
+      import('../migration/plan'),
+      import('../migration/document'),
+    ]);
+    const request = {
+      folder: folderOf(input, context),
+      targets: [],
+      ephemeral: input.ephemeral,
+      ignore_holders: false,
+    };
+    return documentOf(await planMigration(request, context.signal));
+  },
+  async repair(input, context) {
+    const [{ repairOperation }, { runOperation }] = await Promise.all([
+      import('../operations/repair'),
+      import('../operations/pipeline'),
+    ]);
+    return runOperation(repairOperation(folderOf(input, context), input.path), input, context);
+  },
+};

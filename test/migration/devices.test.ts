@@ -1,0 +1,88 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { recoverInterrupted } from '../../main/operations/recovery';
+import { dataPath } from '../../main/system/data-folder';
+import { writeFile } from '../support/agents';
+import { call } from '../support/call';
+import { succeed } from '../support/operate';
+import { installProgram } from '../support/programs';
+import { Checkout } from '../support/repo';
+import { expectTidy, homeOf, migrate, otherDevice, shop, stateOf, stray } from './scene';
+
+const CP = execFileSync('which', ['cp'], { encoding: 'utf8' }).trim();
+
+test('across devices it is copied and compared, and the original is archived as plain files', async (context) => {
+  const device = otherDevice(context);
+  const repo = shop();
+  const tree = stray(repo, 'fix/cart', join(device, 'cart'));
+  execFileSync('sh', ['-c', 'mkdir build && cd build && mkfifo pipe && ln -s ../README.md link && ln ../.env hard'], {
+    cwd: tree.path,
+  });
+  const before = stateOf(tree);
+  const written = lstatSync(join(tree.path, '.env')).mtimeMs;
+  expect((await call(repo, 'migration_plan')).steps).toMatchObject([{ action: 'copy_and_repair' }]);
+
+  const { steps, results } = await migrate(repo);
+  expect(steps[0]).toMatchObject({
+    outcome: 'moved',
+    before: { tree_manifest_digest: expect.any(String) },
+    after: steps[0].before,
+  });
+  const home = homeOf(repo, 'fix/cart');
+  expect(stateOf(home)).toEqual(before);
+  expect(lstatSync(join(home.path, '.env'))).toMatchObject({ mtimeMs: written, nlink: 2 });
+  expect(readdirSync(device)).toEqual(['.agentwt-archive']);
+  await expectTidy(repo, device);
+
+  const id = results[0].archive_id;
+  expect((await call(repo, 'archive_list')).entries).toMatchObject([{ id, label: 'fix/cart' }]);
+  await succeed(repo, 'undo', { id: (await call(repo, 'log')).entries[0].id });
+  expect(stateOf(tree)).toEqual(before);
+  await succeed(repo, 'archive_restore', { ids: [id] });
+  const original = new Checkout(
+    join(
+      device,
+      readdirSync(device).find((name) => name.startsWith('cart-before-move')),
+    ),
+  );
+  expect(original.read('.env')).toBe('KEY=fix/cart\n');
+  expect(original.tryGit('status')).toBeUndefined();
+});
+
+test.for([
+  [
+    'a disk that fills up',
+    () => installProgram('cp', `${CP} "$@"; rm "$3/.env"; echo 'No space left on device' >&2; exit 1`),
+    'No space left',
+  ],
+  [
+    'a copy with a changed byte',
+    () => installProgram('cp', `${CP} "$@"; echo KEY=card > "$3/.env"`),
+    'the content of the folder',
+  ],
+  ['an unwritable archive', () => writeFile(dataPath('archive'), ''), 'archive'],
+])('%s leaves the worktree where it was', async ([, arrange, cause], context) => {
+  const device = otherDevice(context);
+  const repo = shop();
+  const tree = stray(repo, 'cart', join(device, 'cart'));
+  const before = stateOf(tree);
+  arrange();
+  expect((await migrate(repo)).steps).toMatchObject([{ outcome: 'failed', message: expect.stringContaining(cause) }]);
+  expect(stateOf(tree)).toEqual(before);
+  expect(existsSync(homeOf(repo, 'cart').path)).toBe(false);
+  await expectTidy(repo, device);
+  expect(await recoverInterrupted()).toEqual([]);
+});
+
+test('a copy that someone wrote to before it was taken back is kept', async (context) => {
+  const repo = shop();
+  const tree = stray(repo, 'cart', join(otherDevice(context), 'cart'));
+  const before = stateOf(tree);
+  const git = execFileSync('which', ['git'], { encoding: 'utf8' }).trim();
+  installProgram('git', `[ "$PWD" = ${homeOf(repo, 'cart').path} ] && echo mine > late.txt\nexec ${git} "$@"`);
+  const { steps } = await migrate(repo);
+  expect(stateOf(tree)).toEqual(before);
+  expect(new Checkout(/kept at (.*)\.$/.exec(steps[0].message)[1]).read('late.txt')).toBe('mine\n');
+});
