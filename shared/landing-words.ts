@@ -1,3 +1,4 @@
+import type { Row } from './status';
 import { shellCommand, shortOid } from './text';
 
 export interface Warning {
@@ -16,9 +17,15 @@ export function describeMovedUnder({
   };
 }
 
-export function describeQueuedBranch({ worktree, branch }: Record<'worktree' | 'branch', string>): Warning {
-  return {
+/** What a row's checkout should be warned of, each with a command as its remedy. */
+export function branchWarningsOf({ worktree, branch, holds_queued_branch, moved_under }: Row): Warning[] {
+  if (!worktree || !branch) return [];
+  const queued = {
     message: `${worktree} holds ${branch}, which a merge queue lands on. Each landing moves the branch under it.`,
     remedy: shellCommand('git', '-C', worktree, 'switch', '--detach'),
   };
+  return [
+    ...(moved_under ? [describeMovedUnder({ worktree, branch, ...moved_under })] : []),
+    ...(holds_queued_branch ? [queued] : []),
+  ];
 }

@@ -58,6 +58,10 @@ export const row = z.object({
   upstream: upstreamState.optional(),
   locked: z.string().optional().describe("Git's reason, which may be empty."),
   holds_queued_branch: z.string().optional(),
+  moved_under: z
+    .object({ from: z.string() })
+    .optional()
+    .describe('Its branch was moved under it. `from` is the commit that its files are still at.'),
   from: z.string().nullish(),
   counts: z.object({ default: distance.nullable(), from: distance.nullish() }).nullish(),
   verdicts: verdicts.nullable(),

@@ -1,6 +1,5 @@
 import type { AuthoredCommit } from './ancestry';
 import { type MergeResult, parseMerges } from './merge-tree';
-import { type BytePath, pathList } from './paths';
 import { changeGit, GitError, type GitPlace, readGit, recordsOf, valueOf } from './run';
 
 export interface NewCommit {
@@ -65,11 +64,4 @@ export async function wordMerge(
   const result = await readGit(place, args, { input: `${commit}\t\t${what} of .\n`, accept: 'any' });
   // It has no answer where HEAD is unborn or holds the commit already.
   return result.stdout.toString() || `Merge ${what} into ${into}\n`;
-}
-
-/** Those of `paths` whose attributes choose how they merge. */
-export async function keepDriven(checkout: GitPlace, paths: BytePath[]): Promise<BytePath[]> {
-  const result = await readGit(checkout, ['check-attr', '-z', '--stdin', 'merge'], { input: pathList(paths) });
-  const fields = recordsOf(result, '\0', 'latin1');
-  return paths.filter((_, i) => !['unspecified', 'set', 'unset', 'text', 'binary'].includes(fields[i * 3 + 2]!));
 }

@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { countStagedAgainst } from '../git/branch-moves';
 import { type ReflogEntry, readReflogs } from '../git/reflogs';
 import { LOCAL_PREFIX } from '../git/refs';
-import type { Changes } from '../inventory/changes';
-import type { Repository } from '../inventory/inventory';
+import type { Changes, ChangesByWorktree } from '../inventory/changes';
+import type { Inventory, Repository } from '../inventory/inventory';
 import type { Worktree } from '../inventory/worktrees';
 
 /** Reflog messages of the commands that a user runs in a checkout, knowing what they do to its index. */
@@ -32,4 +32,25 @@ export async function findMovedUnder(
   const counts = await Promise.all(stops.map((oid) => countStagedAgainst({ cwd: path, signal: repo.signal }, oid)));
   const fewest = Math.min(...counts);
   return fewest < staged ? { from: stops[counts.indexOf(fewest)]! } : undefined;
+}
+
+/** By worktree path. Where it cannot be told, the staged changes show as they are. */
+export async function findAllMovedUnder(
+  { repo, worktrees }: Inventory,
+  changes: ChangesByWorktree,
+): Promise<Map<string, { from: string }>> {
+  const found = new Map<string, { from: string }>();
+  const inspect = async (worktree: Worktree): Promise<void> => {
+    const own = changes.get(worktree.path);
+    const moved = own && !(own instanceof Error) && (await findMovedUnder(repo, worktree, own));
+    if (moved) found.set(worktree.path, moved);
+  };
+  await Promise.allSettled(worktrees.map(inspect));
+  return found;
+}
+
+/** What looks like a revert in such a checkout is nobody's work, and must not be put in the order. */
+export function withoutMovedUnder(changes: ChangesByWorktree, moved: Map<string, unknown>): ChangesByWorktree {
+  const none: Changes = { paths: [], nestedCheckouts: [] };
+  return new Map([...changes].map(([path, own]) => [path, moved.has(path) ? none : own]));
 }

@@ -7,6 +7,7 @@ export interface Policy {
   config: Map<string, string>;
   fastForward: 'allowed' | 'never' | 'only';
   sign: boolean;
+  renormalize: boolean;
   verifySignatures: boolean;
   hooksFolder: string;
 }
@@ -35,6 +36,7 @@ export async function readPolicy({ place, branch }: Destination): Promise<Policy
     config,
     fastForward: fastForwardOf(config, branch),
     sign: isTrue(config.get('commit.gpgsign')),
+    renormalize: isTrue(config.get('merge.renormalize')),
     verifySignatures: isTrue(config.get('merge.verifysignatures')),
     hooksFolder: hooksFolderOf(config, commonDir, place.cwd),
   };

@@ -1,6 +1,4 @@
 import { createHash } from 'node:crypto';
-import { AgentwtError } from '../../shared/errors';
-import type { Refusal } from '../../shared/operations';
 import { shortOid } from '../../shared/text';
 import { type AuthoredCommit, findMergeBase, readTree } from '../git/ancestry';
 import type { MergeResult } from '../git/merge-tree';
@@ -45,19 +43,9 @@ export interface Result {
   dropped: AuthoredCommit[];
 }
 
-export class Conflict extends AgentwtError {
-  constructor(
-    readonly merge: MergeResult,
-    { code, message, remedy }: Refusal,
-  ) {
-    super(code, message, remedy);
-  }
-}
-
 async function mergeCleanly(merging: Promise<MergeResult>, what: string, branch: string): Promise<string> {
   const merge = await merging;
-  if (merge.clean) return merge.tree;
-  throw new Conflict(merge, refusals.conflict(what, branch, merge.paths.map(displayPath)));
+  return merge.clean ? merge.tree : refuse(refusals.conflict(what, branch, merge.paths.map(displayPath)));
 }
 
 function emptyTreeLike(oid: string): string {

@@ -24,7 +24,7 @@ const STEP_FAILURES = [
 async function planAgain(folder: string, cars: Car[]): Promise<Car[]> {
   if (cars.length < 2) return cars;
   const only = cars.map(({ id }) => id);
-  const { document } = await readStatus(folder, { order: true, committedOnly: true, branches: true, only });
+  const { document } = await readStatus(folder, { order: true, committedOnly: true, only });
   const landing = document.train?.steps.filter(({ outcome }) => outcome === 'lands').map(({ row }) => row) ?? [];
   const rank = ({ id }: Car): number => (landing.includes(id) ? landing.indexOf(id) : landing.length);
   return [...cars].sort((a, b) => rank(a) - rank(b));

@@ -22,13 +22,12 @@ function describeCheck({ check_command: check, setup_command: setup }: Settings)
   return `Each result must pass \`${shellCommand(...check)}\` in a scratch checkout${after}. Nothing is pushed.`;
 }
 
-export function landOperation(folder: string, names: string[], withBranches: boolean): Operation<Car> {
+export function landOperation(folder: string, names: string[], branches: boolean): Operation<Car> {
   return {
     name: 'land',
     locks: async () => [await readCommonDir(folder)],
     async plan({ signal, emit }) {
       const only = await resolveIds(folder, names, signal);
-      const branches = withBranches || only !== undefined;
       const reading = await readStatus(folder, { order: true, committedOnly: true, branches, only, signal, emit });
       const { inventory, settings, document } = reading;
       const { branch } = inventory.trunk;

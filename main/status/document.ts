@@ -20,6 +20,7 @@ export interface Facts {
   targets: Target[];
   placements: Placements;
   changes?: ChangesByWorktree;
+  movedUnder?: Map<string, Row['moved_under']>;
   holders?: HolderReading;
   judged?: Judged;
   /** `null` while the order is awaited, and absent when it was not asked for. */
@@ -50,6 +51,7 @@ function rowOf({ id, label, worktree, branch, head }: Target, facts: Facts, inne
     upstream: inventory.refs.get(LOCAL_PREFIX + branch)?.upstream,
     locked: worktree?.locked,
     holds_queued_branch: worktree && branch && matchesBranch(branch, settings.queued_branches) ? branch : undefined,
+    moved_under: facts.movedUnder?.get(id),
     ...(judged?.rows.get(id) ?? UNJUDGED),
     unsafe_reasons: [],
     session: worktree && (holders ? sessionOf(holders, worktree) : null),

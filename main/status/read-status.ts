@@ -3,6 +3,7 @@ import { readHolders } from '../holders/read-holders';
 import { readChanges } from '../inventory/changes';
 import { readInventory } from '../inventory/inventory';
 import { listTargets } from '../inventory/targets';
+import { findAllMovedUnder, withoutMovedUnder } from '../landing/moved-under';
 import { readSettings, settingsFor } from '../settings/store';
 import { placeWorktrees } from '../topology/placement';
 import { readHistoryOf } from '../verdicts/history';
@@ -42,7 +43,8 @@ export async function readStatus(folder: string, options: ReadingOptions = {}): 
 
     const [fresh, judged, holders] = await reading;
     const changes = new Map([...untouched, ...fresh]);
-    Object.assign(facts, { changes, judged, holders });
+    const movedUnder = await findAllMovedUnder(inventory, changes);
+    Object.assign(facts, { changes, movedUnder, judged, holders });
     const history = await readingHistory;
     if (order && history) {
       onPartial?.(composeDocument(facts), 'verdicts');
@@ -55,7 +57,7 @@ export async function readStatus(folder: string, options: ReadingOptions = {}): 
         history,
         judged,
         targets: targets.filter(({ worktree }) => worktree ?? (options.branches || only)),
-        changes: options.committedOnly ? undefined : changes,
+        changes: options.committedOnly ? undefined : withoutMovedUnder(changes, movedUnder),
       });
     } else if (trunk.branch) facts.ordered = undefined;
     return { document: composeDocument(facts), inventory, changes, settings };

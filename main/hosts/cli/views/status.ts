@@ -1,5 +1,6 @@
 import { canCleanUp } from '../../../../shared/cleanup';
 import { verdictLabel } from '../../../../shared/describe';
+import { branchWarningsOf } from '../../../../shared/landing-words';
 import type { Row, StatusDocument, VerdictState } from '../../../../shared/status';
 import { count } from '../../../../shared/text';
 import { type Block, joined, type Line, paragraph, section, type Tone, toned } from '../view';
@@ -49,7 +50,8 @@ function countsCell({ counts }: Row): Line | undefined {
   return joined([ahead > 0 && `↑${ahead}`, behind > 0 && toned('quiet', `↓${behind}`)], ' ');
 }
 
-function editsCell({ dirty, uncommitted }: Row): Line | undefined {
+function editsCell({ dirty, uncommitted, moved_under }: Row): Line | undefined {
+  if (moved_under) return toned('warn', 'branch moved under it');
   if (!dirty) return dirty === null ? UNKNOWN : undefined;
   const { staged, unstaged, untracked, conflicted, in_progress } = dirty;
   return joined(
@@ -150,6 +152,13 @@ export function view(document: StatusDocument): Block[] {
       'Problems',
       problems.flatMap(({ message, remedy }) => [`  ${message}`, toned('quiet', `    ${remedy}`)]),
       'bad',
+    ),
+    ...section(
+      'Warnings',
+      rows
+        .flatMap(branchWarningsOf)
+        .flatMap(({ message, remedy }) => [`  ${message}`, toned('quiet', `    ${remedy}`)]),
+      'warn',
     ),
     ...section(
       'Findings',
