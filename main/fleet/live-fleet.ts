@@ -54,11 +54,11 @@ export class LiveFleet {
 
   followSettings(): Promise<void> {
     return this.oneAtATime(async () => {
-      const [before, settings] = [this.settings, await readSettings()];
-      if (this.stopped) return;
-      this.settings = settings;
-      const repaired = this.damaged;
+      const [before, repaired] = [this.settings, this.damaged];
+      this.damaged = true;
+      const settings = (this.settings = await readSettings());
       this.damaged = false;
+      if (this.stopped) return;
       if (repaired || (before && judgingSettings(before) !== judgingSettings(settings))) void this.refresh();
       const moved = this.keepOnly([...watchedPaths(settings), ...(this.guest ? [this.guest] : [])]);
       if (repaired || (before && (moved || JSON.stringify(before) !== JSON.stringify(settings)))) {
@@ -77,10 +77,7 @@ export class LiveFleet {
 
   /** A damaged file is a change too: the window then asks for the settings, and shows the error. */
   private readonly settingsTouched = (): void => {
-    this.followSettings().catch(() => {
-      this.damaged = true;
-      this.send({ type: 'settings_changed' });
-    });
+    this.followSettings().catch(() => this.send({ type: 'settings_changed' }));
   };
 
   private noticeSleep(): void {

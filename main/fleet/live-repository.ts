@@ -36,7 +36,9 @@ export class LiveRepository {
   private readonly watch = new RepositoryWatch(() => this.rereader.soon());
   /** When to read again though nothing has changed. */
   private dueAt = Infinity;
-  private setbacks = 0;
+  /** Readings in a row that failed, and that left a row unknown. */
+  private failures = 0;
+  private doubts = 0;
   private retrying?: NodeJS.Timeout;
   private remembering?: NodeJS.Timeout;
 
@@ -84,19 +86,20 @@ export class LiveRepository {
       const abandonment = await nextAbandonment(reading);
       signal.throwIfAborted();
       this.reading = reading;
+      this.failures = 0;
       this.watch.follow(reading);
       const polling = this.watch.failure && `${this.watch.failure} It is read every ${POLL_SECONDS} seconds instead.`;
       this.dueAt = Math.min(abandonment, polling ? Date.now() + POLL_SECONDS * 1000 : Infinity);
       this.show({ phase: 'complete', document: reading.document, read_at, polling });
       this.remembering ??= setTimeout(() => void this.save(), REMEMBER_AFTER_MS).unref();
       // What is unknown may have been caught halfway through a change.
-      if (!reading.document.rows.some(({ dirty, verdicts }) => dirty === null || verdicts === null)) this.setbacks = 0;
-      else if (this.setbacks < 2) this.retry();
+      if (!reading.document.rows.some(({ dirty, verdicts }) => dirty === null || verdicts === null)) this.doubts = 0;
+      else if (this.doubts < 2) this.retry(this.doubts++);
     } catch (error) {
       if (signal.aborted) return;
       // Git fails for a moment while an agent removes a worktree, so one failure is not shown.
-      const passing = this.reading && this.setbacks === 0;
-      this.retry();
+      const passing = this.reading && this.failures === 0;
+      this.retry(this.failures++);
       if (passing) return;
       this.reading = undefined;
       this.watch.close();
@@ -134,9 +137,9 @@ export class LiveRepository {
     this.publish((this.state = { ...named(this.path), ...state }));
   }
 
-  private retry(): void {
+  private retry(earlier: number): void {
     clearTimeout(this.retrying);
-    const delay = Math.min(FIRST_RETRY_MS * 4 ** this.setbacks++, LONGEST_RETRY_MS);
+    const delay = Math.min(FIRST_RETRY_MS * 4 ** earlier, LONGEST_RETRY_MS);
     this.retrying = setTimeout(() => this.nudge(), delay).unref();
   }
 

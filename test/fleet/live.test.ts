@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -5,7 +6,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { LiveFleet } from '../../main/fleet/live-fleet';
 import { call } from '../support/call';
 import { countGit } from '../support/count-git';
-import { makeRepo } from '../support/repo';
+import { Checkout, makeRepo } from '../support/repo';
 
 const system = vi.hoisted(() => ({ watchesRefused: false }));
 vi.mock('node:fs', async (original) => {
@@ -146,6 +147,21 @@ test('an agent that writes without pause starves no other row', async () => {
   }
 });
 
+test('a process that enters a worktree, and its death, are noticed', async () => {
+  const repo = makeRepo();
+  const cart = repo.worktree('cart');
+  const { row } = await watchLive(repo);
+  // Through a shell that ends, as our own children do not count.
+  const shell = spawn('sh', ['-c', 'sleep 60 >/dev/null & echo $!'], { cwd: cart.path, detached: true });
+  const pid = Number(await new Promise((resolve) => shell.stdout.once('data', resolve)));
+  try {
+    await eventually(() => row('cart').session?.pid).toBe(pid);
+  } finally {
+    process.kill(pid, 'SIGKILL');
+  }
+  await eventually(() => row('cart').session).toBeUndefined();
+});
+
 test("at the system's limit it polls and says so, and after sleep it catches up", async () => {
   const repo = makeRepo();
   system.watchesRefused = true;
@@ -190,4 +206,17 @@ test('settings that another program changes are followed', async () => {
   await call(api, 'add_repository', { path: '.' });
   await eventually(() => events.some(({ repository }) => repository?.name === 'api')).toBe(true);
   expect(events).toContainEqual({ type: 'settings_changed' });
+});
+
+test('settings that were damaged at the start are taken up once they are mended', async () => {
+  const repo = makeRepo();
+  const data = new Checkout(process.env.AGENTWT_HOME).write({ 'settings.json': '{' });
+  const events = [];
+  const fleet = new LiveFleet((event) => events.push(event));
+  started.push(fleet);
+  await expect(fleet.snapshot()).rejects.toMatchObject({ code: 'settings_damaged' });
+  await sleep(200);
+  data.write({ 'settings.json': JSON.stringify({ repositories: [{ path: repo.path }] }) });
+  await eventually(() => events.at(-1)?.repository?.phase).toBe('complete');
+  expect(events[0]).toEqual({ type: 'settings_changed' });
 });

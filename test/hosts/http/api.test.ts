@@ -15,7 +15,7 @@ import { sandbox } from '../../support/isolate';
 import { makeRepo } from '../../support/repo';
 
 /** A value for each parameter that some route requires. */
-const EXAMPLES = { branch: 'cart', files: 'README.md', file: 'README.md' };
+const EXAMPLES = { branch: 'cart', files: 'README.md' };
 
 async function serving(cwd: string) {
   const server = await startServer({ cwd, port: 0 });
@@ -108,6 +108,7 @@ test('another repository is served only while it is watched', async () => {
     expect((await about(path)).status).toBe(404);
     expect((await ask(`/api/v1/worktrees/status?path=${encodeURIComponent(path)}`)).status).toBeOneOf([400, 404]);
   }
+  expect((await ask(`/api/v1/check?files=${encodeURIComponent(`${other.path}/README.md`)}`)).status).toBeOneOf([400, 404]);
   await call(other, 'add_repository', { path: '.' });
   expect((await about(other.worktree('fix').path)).status).toBe(200);
   await call(other, 'forget_repository', { path: '.' });

@@ -38,3 +38,27 @@ test('a wrong token, an unknown procedure and a stopped server are each explaine
   expect(await codeOf(transport, 'fleet')).toBe('unreachable');
   await vi.waitUntil(() => events.some(({ type }) => type === 'notice'), 10_000);
 });
+
+test('windows that have closed leave room for new ones', async () => {
+  const { server } = await connect(makeRepo().path);
+  for (let window = 0; window < 80; window++) {
+    const headers = { Authorization: `Bearer ${server.token}` };
+    const response = await fetch(`${server.origin}/cockpit/events`, { method: 'POST', headers });
+    expect(response.status).toBe(200);
+    await response.body.cancel();
+  }
+});
+
+test('an operation reports its work, and the fleet then shows its outcome', async () => {
+  const repo = makeRepo();
+  repo.worktree('cart');
+  const { transport, events, names } = await connect(repo.path);
+  await names();
+  const input = { repo: repo.path, targets: ['cart'], force: true };
+  const { plan } = (await transport.call('remove', input, 'plan')).value;
+  await transport.call('remove', { ...input, confirm: [plan.items[0].fingerprint] }, 'act');
+
+  expect(events).toContainEqual(expect.objectContaining({ type: 'work', call: 'act' }));
+  const shown = () => events.findLast(({ repository }) => repository)?.repository.document?.rows.map(({ id }) => id);
+  await expect.poll(shown, { timeout: 30_000 }).toEqual([repo.path, 'refs/heads/cart']);
+});
