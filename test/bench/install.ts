@@ -19,7 +19,12 @@ import { makeRepo } from '../support/repo';
 
 /** npm needs the user's own configuration and cache. */
 const npm = (cwd: string, ...args: string[]) =>
-  execFileSync('npm', args, { cwd, env: { ...process.env, HOME: userInfo().homedir }, encoding: 'utf8', stdio: 'pipe' });
+  execFileSync('npm', args, {
+    cwd,
+    env: { ...process.env, HOME: userInfo().homedir },
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
 
 function emptyFolder(name: string) {
   mkdirSync(join(sandbox(), name));
@@ -31,7 +36,10 @@ function packageApp() {
   const electronDist = emptyFolder('electron');
   const resources = join(dirname(ELECTRON), 'resources');
   cpSync(dirname(ELECTRON), electronDist, { recursive: true, filter: (path) => dirname(path) !== resources });
-  const electronVersion = execFileSync(ELECTRON, ['-p', 'process.versions.electron'], { env: { ELECTRON_RUN_AS_NODE: '1' }, encoding: 'utf8' }).trim();
+  const electronVersion = execFileSync(ELECTRON, ['-p', 'process.versions.electron'], {
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+    encoding: 'utf8',
+  }).trim();
   const config = parse(readFileSync(join(ROOT, 'electron-builder.yml'), 'utf8'));
   // This fuse came with Electron 29.
   if (Number.parseInt(electronVersion) < 29) delete config.electronFuses.grantFileProtocolExtraPrivileges;
@@ -39,7 +47,13 @@ function packageApp() {
   writeFileSync(file, JSON.stringify({ ...config, electronDist, electronVersion, directories: { output } }));
   npm(ROOT, 'run', 'package', '--', '--linux', 'dir', '--config', file);
   const moved = join(sandbox(), 'moved app');
-  renameSync(join(output, readdirSync(output).find((name) => name.endsWith('-unpacked'))), moved);
+  renameSync(
+    join(
+      output,
+      readdirSync(output).find((name) => name.endsWith('-unpacked')),
+    ),
+    moved,
+  );
   return join(moved, 'agentwt-desktop');
 }
 
@@ -88,7 +102,10 @@ async function tryCommandLine(name: string, source: string) {
   const cli = join(prefix, 'bin', 'agentwt');
   assert.ok(!existsSync(join(prefix, 'lib/node_modules/agentwt/node_modules')), 'It needs no other package.');
   const repo = makeRepo(undefined, { name: `${name}-shop` });
-  assert.equal(JSON.parse(execFileSync(cli, ['-C', repo.path, 'status', '--json'], { cwd: prefix })).repo.path, repo.path);
+  assert.equal(
+    JSON.parse(execFileSync(cli, ['-C', repo.path, 'status', '--json'], { cwd: prefix })).repo.path,
+    repo.path,
+  );
   const { origin, token, stop } = await launchServer(repo.path, { cli });
   try {
     for (const path of ['/', '/swagger', '/openapi.json', '/api/v1/status']) {

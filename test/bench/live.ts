@@ -44,7 +44,10 @@ async function launch(env, repo: string) {
   });
   const page = await app.firstWindow();
   const show = (place) =>
-    app.evaluate(({ BrowserWindow }, [channel, event]) => BrowserWindow.getAllWindows()[0].webContents.send(channel, event), [CHANNELS.event, { type: 'show', ...place }]);
+    app.evaluate(
+      ({ BrowserWindow }, [channel, event]) => BrowserWindow.getAllWindows()[0].webContents.send(channel, event),
+      [CHANNELS.event, { type: 'show', ...place }],
+    );
   await page.waitForFunction(() => document.querySelector('nav'));
   await show({ repo });
   await page.waitForFunction(() => document.querySelector('[role=row][aria-selected]'));
@@ -92,7 +95,12 @@ async function timeSaves(page, selector: string, file: string) {
 async function measureSaves({ page, show }, repo: string) {
   const [mine, theirs] = worktreesOf(repo).slice(1);
   const report = (where: string, times: number[], limit: number) =>
-    printLimit(`a save shows in ${where} (95th percentile ${percentile(times, 0.95)} ms), median`, percentile(times, 0.5), limit, ' ms');
+    printLimit(
+      `a save shows in ${where} (95th percentile ${percentile(times, 0.95)} ms), median`,
+      percentile(times, 0.5),
+      limit,
+      ' ms',
+    );
   await show({ repo, row: mine });
   report('its row', await timeSaves(page, '[role=row][aria-selected=true] .cell.edits', join(mine, 'saved.txt')), 300);
   writeFileSync(join(theirs, 'saved.txt'), 'theirs\n');
@@ -132,7 +140,11 @@ async function measureChurn({ page, pid }, repos: string[]) {
   printLimit(`failures among ${commands} git commands of ${size.agents} agents`, failures.length, 0);
   printLimit(`memory of the whole app (${describeTrend(memory)} MB), peak`, Math.max(...memory), 500, ' MB');
   const stale = (await settled(page)).filter(
-    ({ path, document }) => !isDeepStrictEqual(JSON.parse(JSON.stringify(document)), agentwt({ path }, ['status', '--json', '--no-cache']).json()),
+    ({ path, document }) =>
+      !isDeepStrictEqual(
+        JSON.parse(JSON.stringify(document)),
+        agentwt({ path }, ['status', '--json', '--no-cache']).json(),
+      ),
   );
   for (const { path } of stale) console.log(`${path} differs`);
   printLimit('repositories whose last picture differs from a cold status', stale.length, 0);
@@ -162,7 +174,12 @@ try {
 
   running = await launch(display.env, repos[0]);
   printLimit('first rows of a later launch', running.paintedMs, 1000, ' ms');
-  printLimit("longest hold of the main process's event loop while starting", await takeLongestHoldMs(running), 100, ' ms');
+  printLimit(
+    "longest hold of the main process's event loop while starting",
+    await takeLongestHoldMs(running),
+    100,
+    ' ms',
+  );
   await settled(running.page);
   if (size.saves) await measureSaves(running, repos[0]);
   if (size.idle) await measureIdle(running, repos[0]);

@@ -30,7 +30,9 @@ export const cpuMsOf = (root: number) => processTree(root).reduce((sum, { cpuMs 
 
 /** Proportional set size, so that a page that several processes share counts once. */
 export function memoryMbOf(root: number) {
-  const kilobytes = processTree(root).map(({ pid }) => Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0));
+  const kilobytes = processTree(root).map(({ pid }) =>
+    Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0),
+  );
   return kilobytes.reduce((sum, size) => sum + size, 0) / 1024;
 }
 
@@ -46,12 +48,16 @@ export async function sampleUntil(deadline: number, everyMs: number, read: () =>
 /** The median of each fifth of a run, which shows whether it is flat. */
 export function describeTrend(samples: number[]) {
   const size = Math.ceil(samples.length / 5);
-  const fifths = Array.from({ length: Math.ceil(samples.length / size) }, (_, i) => samples.slice(i * size, (i + 1) * size));
+  const fifths = Array.from({ length: Math.ceil(samples.length / size) }, (_, i) =>
+    samples.slice(i * size, (i + 1) * size),
+  );
   return fifths.map((part) => percentile(part, 0.5).toFixed(0)).join(' → ');
 }
 
 /** Says whether a figure keeps to its limit. One that does not fails the run. */
 export function printLimit(what: string, value: number, limit: number, unit = '') {
   if (!(value <= limit)) process.exitCode = 1;
-  console.log(`${value <= limit ? 'met   ' : 'MISSED'}  ${what}: ${Number(value.toFixed(2))}${unit} (at most ${limit}${unit})`);
+  console.log(
+    `${value <= limit ? 'met   ' : 'MISSED'}  ${what}: ${Number(value.toFixed(2))}${unit} (at most ${limit}${unit})`,
+  );
 }

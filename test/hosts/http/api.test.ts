@@ -108,7 +108,9 @@ test('another repository is served only while it is watched', async () => {
     expect((await about(path)).status).toBe(404);
     expect((await ask(`/api/v1/worktrees/status?path=${encodeURIComponent(path)}`)).status).toBeOneOf([400, 404]);
   }
-  expect((await ask(`/api/v1/check?files=${encodeURIComponent(`${other.path}/README.md`)}`)).status).toBeOneOf([400, 404]);
+  expect((await ask(`/api/v1/check?files=${encodeURIComponent(`${other.path}/README.md`)}`)).status).toBeOneOf([
+    400, 404,
+  ]);
   await call(other, 'add_repository', { path: '.' });
   expect((await about(other.worktree('fix').path)).status).toBe(200);
   await call(other, 'forget_repository', { path: '.' });
