@@ -10,7 +10,7 @@ export function isDirty(worktree: string) {
   return gitIn(worktree)(['--no-optional-locks', 'status', '--porcelain']) !== '';
 }
 
-/** No proof is false, and nothing is missed that the baseline finds. Returns the score in words. */
+/** Every branch is judged and no proof is false. Returns the score in words, with what only the baseline finds. */
 export function verifyVerdicts(repo: string, document: StatusDocument) {
   const branches = linesOf(gitIn(repo)(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']));
   assert.deepEqual(document.rows.map(({ branch }) => branch).sort(), branches.sort(), 'every branch has one row');
@@ -25,7 +25,7 @@ export function verifyVerdicts(repo: string, document: StatusDocument) {
   const missed = document.rows.filter(
     ({ branch, verdicts }) => integrated.has(branch!) && /pending|partial/.test(verdicts!.state),
   );
-  return `${describeScore(score)}, ${missed.length} more that the baseline calls integrated ${missed.map(({ label }) => label).join(' ')}`;
+  return `${describeScore(score)}, ${missed.length} more that the baseline calls integrated ${missed.map(({ label }) => label).join(' ')}`.trimEnd();
 }
 
 /** A commit of everything in a row's worktree, by `git add -A` on a copy of its index. */

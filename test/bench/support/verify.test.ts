@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { call, rowOf } from '../../support/call';
+import { sandbox } from '../../support/isolate';
+import { lines, makeRepo } from '../../support/repo';
+import { makeFleet } from './fleet';
+import { scoreVerdicts } from './score';
+import { verifyOrder, verifyVerdicts } from './verify';
+
+/** A history with one squashed pull request, whose last two commits change the same line. */
+function makeSource() {
+  const source = makeRepo({ 'a.txt': lines() });
+  source.git('update-ref', 'refs/pull/7/head', source.worktree('pull').commit({ 'pull.txt': 'x\n' }));
+  source.git('merge', '--squash', 'pull');
+  source.commit({}, 'Add a file (#7)');
+  for (let i = 0; i < 10; i++) source.commit({ [`${i}.txt`]: 'x\n' });
+  for (const word of ['one', 'two']) source.commit({ 'a.txt': lines({ 3: word }) });
+  return source.path;
+}
+
+test("the benchmark's checks pass a right answer, and catch wrong ones", async () => {
+  const repo = await makeFleet(makeSource(), join(sandbox(), 'fleet'), 4);
+  const document = await call({ path: repo }, 'status');
+  expect(verifyVerdicts(repo, document)).toMatch(/^1 of 1 .* 0 false proofs, 0 provable misses/);
+  expect(verifyOrder(repo, document)).toBe('1 of 6 pairs conflict, and 3 rows land');
+  const changed = (label, change) => {
+    const copy = structuredClone(document);
+    change(rowOf(copy, label), copy);
+    return copy;
+  };
+
+  const falseProof = changed(
+    'claude/live-2',
+    (row) => (row.contained_in = rowOf(document, 'claude/pr-7').contained_in),
+  );
+  expect(() => verifyVerdicts(repo, falseProof)).toThrow('no proof is false');
+  const miss = changed('claude/pr-7', (row) =>
+    Object.assign(row, { contained_in: [], verdicts: { state: 'pending' } }),
+  );
+  expect(scoreVerdicts(repo, miss).provableMisses).toEqual(['claude/pr-7']);
+  const noConflict = changed('claude/live-0', (row) => (row.order.conflicts_with = []));
+  expect(() => verifyOrder(repo, noConflict)).toThrow('claude/live-0 with claude/live-1');
+  const allLand = changed('main', (_, { train }) => train.steps.forEach((step) => (step.outcome = 'lands')));
+  expect(() => verifyOrder(repo, allLand)).toThrow('lands at its place');
+});
