@@ -133,7 +133,7 @@ export function view(document: StatusDocument): Block[] {
     '',
     {
       columns: [
-        { title: 'Worktree', cut: 'end' },
+        { title: 'Worktree' },
         { title: 'Agent', cut: 'end' },
         { title: 'Verdict', cut: 'end' },
         { title: '↑↓' },
