@@ -18,6 +18,7 @@ export const commands = {
   needs_you: { title: 'Needs you', menu: 'View', keys: '0' },
   tab_worktrees: { title: 'Worktrees', menu: 'View', keys: '1' },
   tab_train: { title: 'Train', menu: 'View', keys: '2' },
+  tab_layout: { title: 'Layout', menu: 'View', keys: '3' },
   tab_archive: { title: 'Archive', menu: 'View', keys: '4' },
   previous_repository: { title: 'Previous repository', menu: 'View', keys: '[' },
   next_repository: { title: 'Next repository', menu: 'View', keys: ']' },
@@ -36,6 +37,8 @@ export const commands = {
   show_conflict: { title: 'Show conflict', menu: 'Worktree', keys: 'V' },
   copy_path: { title: 'Copy path', menu: 'Worktree', keys: 'C' },
   copy_resume: { title: 'Copy resume command', menu: 'Worktree', keys: 'R' },
+  migrate: { title: 'Migrate', menu: 'Worktree', keys: 'Shift+M' },
+  repair: { title: 'Repair', menu: 'Worktree' },
   unlock: { title: 'Unlock…', menu: 'Worktree' },
   remove: { title: 'Remove', menu: 'Worktree', keys: 'CmdOrCtrl+Backspace' },
 } as const satisfies Record<string, Command>;

@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import type { CommandName } from '../../shared/commands';
 import { ArchiveTab } from '../archive/ArchiveTab';
+import { LayoutTab } from '../layout/LayoutTab';
 import { TrainTab } from '../train/TrainTab';
 import { WorktreesTab } from '../worktrees/WorktreesTab';
 import type { Repository } from './repository';
@@ -15,5 +16,6 @@ interface Tab {
 export const TABS: Tab[] = [
   { id: 'worktrees', command: 'tab_worktrees', Page: WorktreesTab },
   { id: 'train', command: 'tab_train', Page: TrainTab },
+  { id: 'layout', command: 'tab_layout', Page: LayoutTab },
   { id: 'archive', command: 'tab_archive', Page: ArchiveTab },
 ];

@@ -21,6 +21,7 @@ import { type Repository, whyNotFresh } from '../frame/repository';
 import { call } from '../host/calls';
 import { copy } from '../kit/Copyable';
 import { toastFailure } from '../kit/toasts';
+import { MIGRATE_ACTION, REPAIR_ACTION } from '../layout/actions';
 import { runOperation } from '../operations/run';
 import { showConflict } from '../train/ConflictDialog';
 import { firstConflict } from '../train/model';
@@ -71,6 +72,7 @@ function opener(kind: OpenerKind): Pick<RowAction, 'why' | 'run'> {
 }
 
 export const ROW_ACTIONS: RowAction[] = [
+  REPAIR_ACTION,
   {
     command: 'show_conflict',
     label: 'Conflict',
@@ -105,6 +107,7 @@ export const ROW_ACTIONS: RowAction[] = [
         verb: 'Unlock',
       }),
   },
+  MIGRATE_ACTION,
   {
     command: 'diff',
     label: 'Diff',
