@@ -12,9 +12,9 @@ export interface ChangedPath {
 }
 
 // Naming the git dir keeps git from answering for an enclosing checkout when a `.git` file has just vanished.
-const OWN_GIT_DIR = '--git-dir=.git';
+const OWN_GIT_DIR = ['--git-dir=.git', '--work-tree=.'];
 const STATUS = [
-  OWN_GIT_DIR,
+  ...OWN_GIT_DIR,
   'status',
   '--porcelain=v2',
   '-z',
@@ -69,7 +69,7 @@ export async function readStatuses(place: GitPlace, checkouts: string[]): Promis
 
 /** Every untracked file that is not ignored. A nested checkout is one path that ends with `/`. */
 export async function readUntracked(checkout: GitPlace): Promise<BytePath[]> {
-  const result = await readGit(checkout, [OWN_GIT_DIR, 'ls-files', '--others', '--exclude-standard', '-z']);
+  const result = await readGit(checkout, [...OWN_GIT_DIR, 'ls-files', '--others', '--exclude-standard', '-z']);
   rejectBlindSpots(result.stderr);
   return recordsOf(result, '\0', 'latin1') as BytePath[];
 }
