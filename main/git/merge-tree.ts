@@ -53,6 +53,11 @@ export function parseMerges(fields: string[]): MergeResult[] {
       i = end + 2;
     }
     if (i >= fields.length) break;
+    // Git also announces a folder in a file's way that it then resolves.
+    merge.conflicts = merge.conflicts.filter(
+      ({ kind, paths }) =>
+        !merge.clean && (kind !== 'file/directory' || paths.some((path) => merge.paths.includes(path))),
+    );
     merges.push(merge);
   }
   fields.splice(0, taken);

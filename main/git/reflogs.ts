@@ -11,7 +11,16 @@ export interface ReflogEntry {
 export async function readReflogs(place: GitPlace, refs: string[]): Promise<Map<string, ReflogEntry[]>> {
   const reflogs = new Map<string, ReflogEntry[]>();
   if (refs.length === 0) return reflogs;
-  const args = ['log', '--walk-reflogs', '-z', '--no-notes', '--format=%H %gD %gs', '--ignore-missing', '--stdin'];
+  const args = [
+    'log',
+    '--walk-reflogs',
+    '-z',
+    '--no-notes',
+    '--encoding=UTF-8',
+    '--format=%H %gD %gs',
+    '--ignore-missing',
+    '--stdin',
+  ];
   const records = recordsOf(await readGit(place, args, { input: refs.map((ref) => `${ref}\n`).join('') }));
   for (const record of records.reverse()) {
     const [, oid, ref, message] = /^(\w+) (.+?)@\{[^}]*\} (.*)$/s.exec(record) ?? [];

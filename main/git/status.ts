@@ -6,6 +6,8 @@ export interface ChangedPath {
   path: BytePath;
   staged?: boolean;
   unstaged?: boolean;
+  /** No file is there any more. */
+  deleted?: boolean;
   untracked?: boolean;
   conflicted?: boolean;
   submodule?: boolean;
@@ -39,7 +41,9 @@ export function parseStatuses(records: string[]): ChangedPath[][] {
     else if (kind === 'u') statuses.at(-1)?.push({ path, conflicted: true });
     else {
       const [staged, unstaged] = [states[0] !== '.', states[1] !== '.'];
-      statuses.at(-1)?.push({ path, staged, unstaged, submodule: submodule.startsWith('S') });
+      statuses
+        .at(-1)
+        ?.push({ path, staged, unstaged, deleted: states[1] === 'D', submodule: submodule.startsWith('S') });
     }
   }
   return statuses;

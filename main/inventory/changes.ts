@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import type { RowDirty } from '../../shared/status';
 import type { DirtyState } from '../../shared/topology';
-import { type BytePath, displayPath } from '../git/paths';
+import { type BytePath, displayPath, pathOnDisk } from '../git/paths';
 import { refExists } from '../git/refs';
 import { CORES, type GitPlace } from '../git/run';
 import { type ChangedPath, readStatuses, readUntracked } from '../git/status';
-import { listFolder } from '../system/files';
+import { listFolder, lstatIfPresent } from '../system/files';
 import { withScratchFolder } from '../system/scratch';
 import type { Repository } from './inventory';
 import { isReadable, type Worktree } from './worktrees';
@@ -48,7 +48,10 @@ async function readOperation(checkout: GitPlace, adminDir: string): Promise<stri
 async function complete(checkout: GitPlace, adminDir: string, status: ChangedPath[]): Promise<Changes> {
   const inProgress = await readOperation(checkout, adminDir);
   // The short listing can use git's untracked cache, so the full one is asked for only where it differs.
-  if (!status.some(({ path }) => path.endsWith('/'))) return { paths: status, nestedCheckouts: [], inProgress };
+  // It also says nothing of a folder that has taken a tracked file's place.
+  const isFolder = ({ path, deleted }: ChangedPath): boolean | undefined =>
+    deleted ? lstatIfPresent(pathOnDisk(checkout.cwd, path))?.isDirectory() : path.endsWith('/');
+  if (!status.some(isFolder)) return { paths: status, nestedCheckouts: [], inProgress };
   const untracked = await readUntracked(checkout);
   const files = untracked.filter((path) => !path.endsWith('/')).map((path) => ({ path, untracked: true }));
   return {

@@ -1,6 +1,6 @@
 import type { MergeMethod, Undetermined } from '../../shared/order';
 import { MergeAttributes } from '../git/attributes';
-import type { MergeResult } from '../git/merge-tree';
+import type { MergeMessage, MergeResult } from '../git/merge-tree';
 import { type BytePath, displayPath } from '../git/paths';
 import type { GitPlace } from '../git/run';
 import type { Commit } from '../history/graph';
@@ -112,7 +112,7 @@ export class Simulator {
       .flatMap((conflict) => conflict.paths);
     const open = new Set([...byDriver, ...bySubmodule]);
 
-    const isOpen = ({ kind, paths: at }: MergeResult['conflicts'][number]): boolean =>
+    const isOpen = ({ kind, paths: at }: MergeMessage): boolean =>
       /^(contents|binary|submodule)/.test(kind) && at.some((path) => open.has(path));
     const certain = conflicts.filter((conflict) => !isOpen(conflict));
     if (certain.length > 0 || binary.length > 0 || (!clean && open.size === 0)) {

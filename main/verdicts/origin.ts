@@ -16,9 +16,9 @@ export interface Beginning {
 const MAKES_A_COMMIT =
   /^(commit|cherry-pick(?!: fast-forward)|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):|^(merge|pull)\b.*: Merge made by/;
 
-/** A detached HEAD began at its last checkout; a branch at its first entry. */
+/** A detached HEAD began at the last checkout that moved it; a branch at its first entry. */
 export function beginningOf(reflog: ReflogEntry[]): Beginning | undefined {
-  const entry = reflog.findLast(({ message }) => message.startsWith('checkout: moving from')) ?? reflog[0];
+  const entry = reflog.findLast(({ message }) => /^checkout: moving from \S+ to (?!HEAD$)/.test(message)) ?? reflog[0];
   const named = /^(?:branch: Created from|checkout: moving from \S+ to) (.+)$/.exec(entry?.message ?? '')?.[1];
   return entry && { commit: entry.oid, named };
 }
