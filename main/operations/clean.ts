@@ -25,6 +25,13 @@ export interface CleanScope {
   ignoreHolders: boolean;
 }
 
+/** A watched repository, with the git dir to lock or why it has none. */
+interface Watched {
+  path: string;
+  commonDir?: string;
+  error?: unknown;
+}
+
 const REPOSITORIES_AT_ONCE = 4;
 const PASSABLE_HOLDS = ['held', 'holders_unknown'];
 
@@ -98,24 +105,34 @@ async function planRepository(
   };
 }
 
+async function locateWatched(): Promise<Watched[]> {
+  const locate = (path: string): Promise<Watched> =>
+    readCommonDir(path).then(
+      (commonDir) => ({ path, commonDir }),
+      (error: unknown) => ({ path, error }),
+    );
+  return Promise.all(watchedPaths(await readSettings()).map(locate));
+}
+
 async function planFleet(
-  paths: string[],
+  watched: Watched[],
   scope: CleanScope,
   { signal, emit }: CallContext,
 ): ReturnType<typeof planRepository> {
   const inTurn = pLimit(REPOSITORIES_AT_ONCE);
   let done = 0;
-  const planOne = async (path: string): ReturnType<typeof planRepository> => {
+  const planOne = async ({ path, error: lost }: Watched): ReturnType<typeof planRepository> => {
     try {
+      if (lost) throw lost;
       return await planRepository(path, scope, signal);
     } catch (error) {
       signal?.throwIfAborted();
       return { items: [], notes: [`${path} is left out. ${messageOf(error)}`] };
     } finally {
-      emit?.({ type: 'progress', message: 'Reading repositories', done: ++done, total: paths.length });
+      emit?.({ type: 'progress', message: 'Reading repositories', done: ++done, total: watched.length });
     }
   };
-  const plans = await Promise.all(paths.map((path) => inTurn(planOne, path)));
+  const plans = await Promise.all(watched.map((repository) => inTurn(planOne, repository)));
   const items = [...new Map(plans.flatMap((plan) => plan.items).map((item) => [item.id, item])).values()];
   const unknown = scope.targets.find((target) => !items.some(({ id }) => id === target));
   if (unknown)
@@ -125,20 +142,18 @@ async function planFleet(
 
 export function cleanOperation(scope: CleanScope): Operation<ArchiveItem> {
   const { folder } = scope;
-  let watched: string[] | undefined;
-  const readWatched = async (): Promise<string[]> => (watched ??= watchedPaths(await readSettings()));
+  let located: Promise<Watched[]> | undefined;
+  const locate = (): Promise<Watched[]> => (located ??= locateWatched());
   return {
     name: 'clean',
     async locks() {
       if (folder) return [await readCommonDir(folder)];
-      const found = await Promise.allSettled((await readWatched()).map(readCommonDir));
-      watched = watched?.filter((_, i) => found[i]?.status === 'fulfilled');
-      return found.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
+      return (await locate()).flatMap(({ commonDir }) => commonDir ?? []);
     },
     async plan(context) {
       const { items, notes } = await (folder
         ? planRepository(folder, scope, context.signal)
-        : planFleet(await readWatched(), scope, context));
+        : planFleet(await locate(), scope, context));
       return {
         title: items.length > 0 ? 'Clean up what has landed' : 'Nothing to clean up',
         items,

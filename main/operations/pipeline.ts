@@ -128,6 +128,6 @@ export async function runOperation<Item extends DraftItem>(
   return {
     ...answer('applied', plan, ok),
     results,
-    ...(entry && { journal_id: entry.id, undoable: await isUndoable(entry) }),
+    ...(entry && { journal_id: entry.id, undoable: !entry.undoes && (await isUndoable(entry)) }),
   };
 }

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { CLI } from '../support/cli';
 import { sandbox } from '../support/isolate';
 import { Checkout, makeRepo } from '../support/repo';
-import { command, type Contender, printTimings, timeSideBySide } from './support/timing';
+import { command, type Contender, printTarget, printTimings, timeSideBySide } from './support/timing';
 
 const [runs = '5', source] = process.argv.slice(2);
 const WORKTREES = 50;
@@ -43,7 +43,12 @@ function addHeavy(branch: string) {
   repo.tryGit('branch', '-D', branch);
   const { path } = addLanded(branch);
   for (let i = 0; i < 50_000; i++) {
-    const folder = join(path, 'node_modules', `package-${Math.floor(i / 40)}`, ['', 'lib', 'lib/util', 'dist', 'types'][Math.floor(i / 8) % 5]);
+    const folder = join(
+      path,
+      'node_modules',
+      `package-${Math.floor(i / 40)}`,
+      ['', 'lib', 'lib/util', 'dist', 'types'][Math.floor(i / 8) % 5],
+    );
     if (i % 8 === 0) mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, `file-${i}.js`), `export default ${i};\n`);
   }
@@ -56,7 +61,9 @@ function addMany() {
 // Each contender works on what the one before it left.
 const heavy = await timeSideBySide(
   [
-    timed('git worktree remove --force', ['git', 'worktree', 'remove', '--force', `${repo.path}-wt/heavy`], () => addHeavy('heavy')),
+    timed('git worktree remove --force', ['git', 'worktree', 'remove', '--force', `${repo.path}-wt/heavy`], () =>
+      addHeavy('heavy'),
+    ),
     timed('agentwt remove', cli('remove', 'heavy'), () => addHeavy('heavy')),
     timed('agentwt archive restore', cli('archive', 'restore', 'heavy'), () => {}),
     timed('agentwt archive slim', cli('archive', 'slim', 'heavy'), () => run(cli('remove', 'heavy'))),
@@ -81,6 +88,5 @@ const many = await timeSideBySide(
 );
 await printTimings(`${WORKTREES} landed worktrees`, many);
 
-for (const [slow, fast] of [heavy, many]) {
-  console.log(`${fast.name} is ${(slow.wallMs / fast.wallMs).toFixed(1)} times as fast as ${slow.name}. The goal is 2.`);
-}
+for (const [slow, fast] of [heavy, many])
+  printTarget(`${fast.name} against ${slow.name}`, slow.wallMs / fast.wallMs, { atLeast: 2 });

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -18,6 +18,7 @@ afterAll(() => void (outDir && rmSync(outDir, { recursive: true, force: true }))
 
 async function childScript() {
   outDir ??= mkdtempSync(join(tmpdir(), 'agentwt-child-'));
+  chmodSync(outDir, 0o755);
   await (built ??= build({
     configFile: false,
     logLevel: 'error',
@@ -32,10 +33,16 @@ async function childScript() {
 }
 
 /** Carries out an operation in a real child process. Undefined means that it was killed before change `dieAt`. */
-export async function operateInChild(at: { path: string }, name: ProcedureName, input: object = {}, dieAt?: number) {
+export async function operateInChild(
+  at: { path: string },
+  name: ProcedureName,
+  input: object = {},
+  dieAt?: number,
+  user = {},
+) {
   const request = JSON.stringify({ cwd: at.path, name, input: { confirm: ['*'], ...input }, dieAt });
   // In a process group of its own, so that the gits that it started die with it.
-  const child = spawn(process.execPath, [await childScript(), request], { detached: true });
+  const child = spawn(process.execPath, [await childScript(), request], { detached: true, ...user });
   const [stdout, stderr, [code, signal]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
