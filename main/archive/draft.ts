@@ -58,6 +58,7 @@ export function draftManifest(id: string, request: ArchiveRequest): Manifest {
   return {
     version: ARCHIVE_VERSION,
     id,
+    home: dataPath('archive'),
     created_at: new Date().toISOString(),
     operation,
     label,

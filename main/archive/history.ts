@@ -82,10 +82,12 @@ function mayNeed(id: string, store: string): boolean {
 }
 
 /** Deletes a history once no entry but `leaving` builds on it. */
-export async function releaseHistory(store: string, leaving: string): Promise<void> {
-  if (entryIds().some((id) => id !== leaving && mayNeed(id, store))) return;
-  // Without its refs, what a crash leaves of it claims to hold nothing.
-  await deleteFolder(join(store, KEPT_REFS));
-  await deleteFolder(store);
-  tidyRoot(dirname(dirname(store)));
+export function releaseHistory(store: string, leaving: string): Promise<void> {
+  return oneAtATime(async () => {
+    if (entryIds().some((id) => id !== leaving && mayNeed(id, store))) return;
+    // Without its refs, what a crash leaves of it claims to hold nothing.
+    await deleteFolder(join(store, KEPT_REFS));
+    await deleteFolder(store);
+    tidyRoot(dirname(dirname(store)));
+  });
 }

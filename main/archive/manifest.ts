@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { AgentwtError, messageOf } from '../../shared/errors';
 import type { BranchSetting } from '../git/branch-state';
 import { dataPath } from '../system/data-folder';
-import { listFolder, readTextIfPresent, writeJsonAtomically } from '../system/files';
+import { isInside, listFolder, readTextIfPresent, writeJsonAtomically } from '../system/files';
 
 export const ARCHIVE_VERSION = 1;
 
@@ -44,6 +44,8 @@ export interface Member {
 export interface Manifest {
   version: number;
   id: string;
+  /** The archive folder that its paths start from. */
+  home: string;
   created_at: string;
   operation: string;
   label: string;
@@ -77,6 +79,20 @@ export function entryIds(): string[] {
   return listFolder(dataPath('archive')).filter((name) => /^\d{8}-\d{6}-\w+$/.test(name));
 }
 
+/** In a data folder that was moved or copied, an entry is about the files that came with it. */
+function rehomed(manifest: Manifest): Manifest {
+  const home = dataPath('archive');
+  if (manifest.home === home) return manifest;
+  const follow = (path: string): string =>
+    isInside(path, manifest.home) ? join(home, relative(manifest.home, path)) : path;
+  for (const move of movesOf(manifest)) move.to = follow(move.to);
+  for (const member of manifest.members) {
+    member.part = follow(member.part);
+    member.history &&= follow(member.history);
+  }
+  return { ...manifest, home };
+}
+
 export function readManifest(id: string, name: ManifestName = 'entry'): Manifest | undefined {
   const path = manifestPath(id, name);
   let manifest: Manifest;
@@ -90,7 +106,7 @@ export function readManifest(id: string, name: ManifestName = 'entry'): Manifest
     const remedy = `Correct it, or recover by hand from ${entryFolder(id)}`;
     throw new AgentwtError('archive_damaged', `Cannot read ${path}: ${messageOf(error)}.`, remedy);
   }
-  if (manifest.version <= ARCHIVE_VERSION) return manifest;
+  if (manifest.version <= ARCHIVE_VERSION) return rehomed(manifest);
   throw new AgentwtError('archive_too_new', `A newer Agentwt wrote the archive entry ${id}.`, 'Update Agentwt.');
 }
 

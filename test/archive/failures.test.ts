@@ -23,7 +23,7 @@ const SLOW = 400_000;
 async function expectNothingLost(repo, worktrees, before) {
   const ids = (await call(repo, 'archive_list', { sizes: false })).entries.map(({ id }) => id);
   if (ids.length > 0) {
-    collectGarbage(repo);
+    repo.git('prune', '--expire=now');
     await succeed(repo, 'archive_restore', { ids });
   }
   expect(worktrees.map(stateOf)).toEqual(before);
@@ -185,9 +185,9 @@ test('for a user who is not root: an unwritable archive, and unreadable and read
 });
 
 test.for([
-  ['the data folder is on another device', 'disk', 'disk/shop', 'disk/shop-wt/cart', 'disk'],
-  ['the worktree is on a third device', 'disk', 'shop', 'disk/trees/cart', 'disk/trees'],
-  ['the repository is itself a mount', 'shop', 'shop', 'shop/vendor/cart', 'shop/.git'],
+  ['the data folder is on another device', 'disk', 'disk/shop', 'disk/shop-wt/tax', 'disk'],
+  ['the worktree is on a third device', 'disk', 'shop', 'disk/trees/tax', 'disk/trees'],
+  ['the repository is itself a mount', 'shop', 'shop', 'shop/vendor/tax', 'shop/.git'],
 ])('files stay on their device when %s', async ([, mount, name, path, beside], context) => {
   await withMount(context, join(sandbox(), mount), async () => {
     const { repo } = landedScene({ name });

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dataPath } from '../../main/system/data-folder';
@@ -8,7 +8,7 @@ import { call } from '../support/call';
 import { sandbox } from '../support/isolate';
 import { selectNewGit } from '../support/new-git';
 import { operate, plan, refusalCodes, succeed } from '../support/operate';
-import { Checkout, makeRepo } from '../support/repo';
+import { Checkout, describeFolder, makeRepo } from '../support/repo';
 import {
   collectGarbage,
   expectRoundTrip,
@@ -209,4 +209,21 @@ test('a damaged entry hides no other, and one whose repository is gone says so',
   });
   expect(refusalCodes(await plan(outside, 'archive_restore', { ids: ['tax'] }))).toEqual(['repository_gone']);
   await expect(plan(outside, 'archive_purge', { ids: ['../..'] })).rejects.toMatchObject({ code: 'not_found' });
+});
+
+test('a copy of the data folder has entries of its own', async () => {
+  const { repo, cart } = messyScene();
+  const before = stateOf(cart);
+  await succeed(repo, 'remove', { targets: ['cart'], force: true, delete_branch: true });
+  const copies = ['purged', 'restored'].map((name) => join(sandbox(), name));
+  const original = dataPath('archive');
+  const untouched = describeFolder(original);
+  for (const copy of copies) cpSync(dataPath(), copy, { recursive: true });
+  collectGarbage(repo);
+  process.env.AGENTWT_HOME = copies[0];
+  await succeed(repo, 'archive_purge', { ids: ['cart'] });
+  process.env.AGENTWT_HOME = copies[1];
+  await succeed(repo, 'archive_restore', { ids: ['cart'] });
+  expect(stateOf(cart)).toEqual(before);
+  expect(describeFolder(original)).toEqual(untouched);
 });
