@@ -1,12 +1,13 @@
 import { canCleanUp } from './cleanup';
 import { ageOf } from './duration';
 import { agentTitle, holdersOf } from './holder-words';
+import { isExpired } from './record-words';
 import type { Row, StatusDocument } from './status';
 import { count } from './text';
 import type { Diagnostic, DiagnosticCode } from './topology';
 
 const URGENT_KINDS = ['waiting', 'abandoned', 'conflict', 'topology'] as const;
-const KINDS = [...URGENT_KINDS, 'cleanup', 'hint'] as const;
+const KINDS = [...URGENT_KINDS, 'cleanup', 'expired', 'hint'] as const;
 export type AttentionKind = (typeof KINDS)[number];
 
 export interface AttentionItem {
@@ -162,6 +163,16 @@ function cleanUp({ rows }: StatusDocument): Draft[] {
   ];
 }
 
+function expiry({ rows }: StatusDocument, now: number): Draft[] {
+  const expired = rows.filter(({ record, standing }) => isExpired(record, now) && standing !== 'missing');
+  if (expired.length === 0) return [];
+  const names = expired.map(({ set, label }) => (set ? `the set ${set.name}` : label));
+  const title = `${count(expired.length, 'worktree has', 'worktrees have')} expired`;
+  return [
+    { kind: 'expired', rows: idsOf(expired), title, detail: listed(names), command: 'agentwt prune', facts: null },
+  ];
+}
+
 function itemsOf(document: StatusDocument, now: number): AttentionItem[] {
   const repo = { name: document.repo.name, path: document.repo.path };
   return [
@@ -169,6 +180,7 @@ function itemsOf(document: StatusDocument, now: number): AttentionItem[] {
     ...conflicts(document),
     ...layoutFaults(document),
     ...cleanUp(document),
+    ...expiry(document, now),
   ].map(({ facts, ...item }) => {
     return { key: `${item.kind}:${digest(JSON.stringify([repo.path, item.rows, facts]))}`, repo, ...item };
   });

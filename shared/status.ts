@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { session, uncommittedWork } from './holders';
 import { rowOrder, train } from './order';
+import { setMembership, worktreeRecord } from './records';
 import { diagnostic, dirtyState, standing, trunkSource, upstreamState } from './topology';
 
 // Throughout: absent is empty or not applicable, and null could not be determined.
@@ -53,6 +54,8 @@ export const row = z.object({
   standing: standing.optional(),
   expected_path: z.string().optional(),
   tool: z.string().optional().describe('The tool whose scratch worktree this is.'),
+  set: setMembership.optional(),
+  record: worktreeRecord.nullish().describe('What was noted when the worktree was created.'),
   diagnostics: z.array(diagnostic).optional(),
   dirty: rowDirty.nullish(),
   upstream: upstreamState.optional(),

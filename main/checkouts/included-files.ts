@@ -11,20 +11,23 @@ export const INCLUDE_FILE = '.worktreeinclude';
 
 const inTurn = pLimit(8);
 
+/** Whether a checkout has a `.worktreeinclude` that says anything. It throws if git would misread the file. */
+export function hasIncludePatterns(source: string): boolean {
+  const file = join(source, INCLUDE_FILE);
+  const patterns = readTextIfPresent(file) ?? '';
+  if (!/\0|\r(?!\n|$)/.test(patterns)) return patterns.trim() !== '';
+  throw new AgentwtError(
+    'include_unreadable',
+    `${file} is not UTF-8 text with LF or CRLF line ends, so git cannot read its patterns.`,
+    'Save it as UTF-8.',
+  );
+}
+
 /** The ignored files of the checkout `source` that its `.worktreeinclude` matches. Without one, it starts no git. */
 export async function listIncludedFiles(source: string, signal?: AbortSignal): Promise<BytePath[]> {
-  const file = join(source, INCLUDE_FILE);
-  const patterns = readTextIfPresent(file);
-  if (!patterns?.trim()) return [];
-  if (/\0|\r(?!\n|$)/.test(patterns)) {
-    throw new AgentwtError(
-      'include_unreadable',
-      `${file} is not UTF-8 text with LF or CRLF line ends, so git cannot read its patterns.`,
-      'Save it as UTF-8.',
-    );
-  }
+  if (!hasIncludePatterns(source)) return [];
   const place = { cwd: source, signal };
-  return keepIgnored(place, await listUntrackedMatching(place, file));
+  return keepIgnored(place, await listUntrackedMatching(place, join(source, INCLUDE_FILE)));
 }
 
 function parentOf(path: BytePath): BytePath {

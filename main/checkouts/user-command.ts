@@ -12,6 +12,8 @@ export interface CommandSetting {
   env?: Record<string, string>;
   /** The plan item that its output belongs to. */
   item?: string;
+  /** Gives it our own input and output, in place of events. */
+  attached?: boolean;
   signal?: AbortSignal;
   emit?: (event: WorkEvent) => void;
 }
@@ -43,7 +45,7 @@ function signalGroup(child: ChildProcess, signal: NodeJS.Signals): void {
 
 /** Runs a program with its arguments and no input. A cancel ends it with all that it started. It never throws. */
 export async function runUserCommand(command: string[], setting: CommandSetting): Promise<CommandOutcome> {
-  const { cwd, env, item, signal, emit } = setting;
+  const { cwd, env, item, attached, signal, emit } = setting;
   const [program = '', ...args] = command;
   let output = '';
   const outcome = (ending: string, code?: number): CommandOutcome => {
@@ -58,12 +60,12 @@ export async function runUserCommand(command: string[], setting: CommandSetting)
     const child = spawn(program, args, {
       cwd,
       env: { ...childEnvironment(), PWD: cwd, ...env },
-      stdio: ['ignore', 'pipe', 'pipe'],
-      detached: HAS_GROUPS,
+      stdio: attached ? 'inherit' : ['ignore', 'pipe', 'pipe'],
+      detached: HAS_GROUPS && !attached,
       windowsHide: true,
     });
     for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', (text: string) => {
+      stream?.setEncoding('utf8').on('data', (text: string) => {
         output = (output + text).slice(-KEPT_CHARACTERS);
         emit?.({ type: 'output', item, text });
       });
@@ -80,8 +82,8 @@ export async function runUserCommand(command: string[], setting: CommandSetting)
     const [code, endedBy] = (await once(child, 'exit')) as [number | null, string | null];
     // A server that it left running keeps the streams open.
     await Promise.race([closed, pause(DRAIN_MS)]);
-    child.stdout.destroy();
-    child.stderr.destroy();
+    child.stdout?.destroy();
+    child.stderr?.destroy();
     return code === null ? outcome(`was ended by ${endedBy}`) : outcome(`ended with exit code ${code}`, code);
   } catch (error) {
     const cause = errorCode(error) === 'ENOENT' ? `${program} was not found` : messageOf(error);

@@ -98,10 +98,15 @@ async function planRepository(
   };
   const ordered = [...listed.filter((row) => row.worktree), ...listed.filter((row) => !row.worktree)];
   const staying =
-    scope.targets.length > 0 ? [] : rows.filter((row) => row.verdicts?.state === 'integrated' && !isReady(row));
+    scope.targets.length > 0
+      ? []
+      : rows.filter((row) => row.verdicts?.state === 'integrated' && !row.set && !isReady(row));
   return {
     items: await Promise.all(ordered.map(planRow)),
-    notes: staying.map(({ label, unsafe_reasons: [reason] }) => `${label} has landed, but stays. ${reason?.message}`),
+    notes: staying.map(
+      ({ label, unsafe_reasons: [reason] }) =>
+        `${label} has landed, but stays. ${reason?.message ?? 'Its record cannot be read.'}`,
+    ),
   };
 }
 

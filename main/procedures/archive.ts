@@ -6,7 +6,7 @@ import type { DraftItem, Operation } from '../operations/operation';
 import type { OperationInput } from '../operations/pipeline';
 import { type CallContext, folderOf, type Handlers } from './handler';
 
-async function operate<Item extends DraftItem>(
+export async function operate<Item extends DraftItem>(
   operation: Operation<Item>,
   input: OperationInput,
   context: CallContext,
@@ -36,11 +36,9 @@ export const archiveHandlers: Handlers<typeof archiveProcedures> = {
   async clean(input, context) {
     const { cleanOperation } = await import('../operations/clean');
     const folder = input.all ? undefined : folderOf(input, context);
-    return operate(
-      cleanOperation({ folder, targets: input.targets, ignoreHolders: input.ignore_holders }),
-      input,
-      context,
-    );
+    const { withWholeSets } = await import('../operations/clean-sets');
+    const clean = cleanOperation({ folder, targets: input.targets, ignoreHolders: input.ignore_holders });
+    return operate(withWholeSets(clean, input.targets.length > 0), input, context);
   },
   async archive_list(input, context) {
     const { listArchive } = await import('../archive/catalogue');

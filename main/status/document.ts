@@ -8,6 +8,7 @@ import type { Inventory } from '../inventory/inventory';
 import type { Target } from '../inventory/targets';
 import type { Worktree } from '../inventory/worktrees';
 import type { Ordered } from '../order/read-order';
+import { membershipOf } from '../sets/membership';
 import type { Placements } from '../topology/placement';
 import { type Judged, UNJUDGED } from '../verdicts/judge-rows';
 import { matchesBranch } from '../verdicts/landing-branches';
@@ -47,6 +48,8 @@ function rowOf({ id, label, worktree, branch, head }: Target, facts: Facts, inne
     branch,
     head,
     ...placements.worktrees.get(id),
+    set: membershipOf(worktree).set,
+    record: membershipOf(worktree).record,
     dirty: worktree && (changes ? countWork(changes, settings.noise) : null),
     upstream: inventory.refs.get(LOCAL_PREFIX + branch)?.upstream,
     locked: worktree?.locked,
@@ -78,6 +81,7 @@ export function composeDocument(facts: Facts): StatusDocument {
     findings: [
       ...inventory.findings,
       ...unread.sort(),
+      ...targets.flatMap(({ worktree }) => membershipOf(worktree).finding ?? []),
       ...[holders, judged, ordered].flatMap((part) => part?.findings ?? []),
     ],
     diagnostics: placements.diagnostics,

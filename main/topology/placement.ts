@@ -2,6 +2,7 @@ import { sep } from 'node:path';
 import type { Diagnostic, Standing } from '../../shared/topology';
 import type { Inventory } from '../inventory/inventory';
 import type { Worktree } from '../inventory/worktrees';
+import { membershipOf } from '../sets/membership';
 import type { Site } from './destination';
 import { diagnoseRepository, diagnoseWorktree } from './diagnose';
 import { containerOf, expectedPathOf, isAtHome, resolvedPath } from './layout';
@@ -41,8 +42,10 @@ export function placeWorktrees(inventory: Inventory): Placements {
   const worktrees = new Map<string, Placement>();
   for (const [real, worktree] of located) {
     const { path, branch, primary } = worktree;
-    const expected = primary && branch === inventory.trunk.branch ? undefined : expectedPathOf(container, branch);
-    const atHome = expected !== undefined && isAtHome(real, site.realContainer, branch!);
+    const inSet = membershipOf(worktree).set !== undefined;
+    const own = inSet ? branch && path : expectedPathOf(container, branch);
+    const expected = primary && branch === inventory.trunk.branch ? undefined : own;
+    const atHome = expected !== undefined && (inSet || isAtHome(real, site.realContainer, branch!));
     const root = primary || atHome ? undefined : roots.find((candidate) => real.startsWith(candidate.path + sep));
     const standing = standingOf(worktree, { scratch: root !== undefined, atHome });
     const place = { standing, expected_path: expected, tool: root?.tool };

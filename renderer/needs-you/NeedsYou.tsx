@@ -8,6 +8,7 @@ import {
   Hourglass,
   Lightbulb,
   type LucideIcon,
+  TimerOff,
   TriangleAlert,
   Wrench,
   Zap,
@@ -35,6 +36,7 @@ const KINDS: Record<AttentionKind, { title: string; icon: LucideIcon; tone: Tone
   conflict: { title: 'Conflicts', icon: Zap, tone: 'bad' },
   topology: { title: 'Broken layout', icon: Wrench, tone: 'warn', command: 'remedy' },
   cleanup: { title: 'Can be cleaned up', icon: BrushCleaning, tone: 'landed' },
+  expired: { title: 'Expired', icon: TimerOff, tone: 'muted' },
   hint: { title: 'Hints', icon: Lightbulb, tone: 'muted' },
 };
 

@@ -40,6 +40,16 @@ export function addHostCommands(program: Command, session: Session): void {
     .action(async () => (await import('../mcp/server')).serveMcp(session.cwd()));
   addExamples(mcp, ['claude mcp add --scope user agentwt -- agentwt mcp']);
 
+  // It runs any command, so it is kept out of the procedure table, which every other host serves.
+  const exec = program.commands
+    .find((command) => command.name() === 'set')!
+    .command('exec <name> <command...>')
+    .description('Run a command in each member of a set')
+    .action(async (name: string, command: string[]) => {
+      session.exitCode = await (await import('./set-exec')).execInSet(name, command, session);
+    });
+  addExamples(exec, ['agentwt set exec login -- git status --short']);
+
   addHook(
     program.commands.find((command) => command.name() === 'check')!,
     session,

@@ -8,6 +8,7 @@ const MARKS: Record<string, Span> = {
   conflict: toned('bad', '✕'),
   topology: toned('warn', '▲'),
   cleanup: toned('good', '✓'),
+  expired: toned('quiet', '◷'),
 };
 
 /** Not a table: a command to copy must stay whole. */

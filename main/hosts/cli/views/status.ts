@@ -3,6 +3,7 @@ import { verdictLabel } from '../../../../shared/describe';
 import { branchWarningsOf } from '../../../../shared/landing-words';
 import type { Row, StatusDocument, VerdictState } from '../../../../shared/status';
 import { count } from '../../../../shared/text';
+import { recordCell } from '../record-lines';
 import { type Block, joined, type Line, paragraph, section, type Tone, toned } from '../view';
 
 const UNKNOWN = toned('warn', '? unknown');
@@ -26,7 +27,7 @@ function nameCell({ label, worktree, standing, locked }: Row): Line {
   ]);
 }
 
-function agentCell({ session }: Row): Line | undefined {
+export function agentCell({ session }: Row): Line | undefined {
   if (!session) return session === null ? UNKNOWN : undefined;
   const { agent, status, others } = session;
   const more = others.length > 0 && toned('quiet', ` +${others.length}`);
@@ -35,7 +36,7 @@ function agentCell({ session }: Row): Line | undefined {
   return [status === 'unknown' ? toned('warn', `? ${agent}`) : `○ ${agent}${status === 'idle' ? ' idle' : ''}`, more];
 }
 
-function verdictCell(row: Row): Line {
+export function verdictCell(row: Row): Line {
   if (!row.verdicts) return UNKNOWN;
   const { state } = row.verdicts;
   const tone = VERDICT_TONES[state];
@@ -43,14 +44,14 @@ function verdictCell(row: Row): Line {
   return tone ? toned(tone, label) : label;
 }
 
-function countsCell({ counts }: Row): Line | undefined {
+export function countsCell({ counts }: Row): Line | undefined {
   if (counts === undefined) return undefined;
   if (!counts?.default) return toned('warn', '?');
   const { ahead, behind } = counts.default;
   return joined([ahead > 0 && `↑${ahead}`, behind > 0 && toned('quiet', `↓${behind}`)], ' ');
 }
 
-function editsCell({ dirty, uncommitted, moved_under }: Row): Line | undefined {
+export function editsCell({ dirty, uncommitted, moved_under }: Row): Line | undefined {
   if (moved_under) return toned('warn', 'branch moved under it');
   if (!dirty) return dirty === null ? UNKNOWN : undefined;
   const { staged, unstaged, untracked, conflicted, in_progress } = dirty;
@@ -119,6 +120,7 @@ export function view(document: StatusDocument): Block[] {
     countsCell(row),
     editsCell(row),
     trainCell(row, labelOf),
+    recordCell(row),
   ];
   const problems = [...diagnostics, ...rows.flatMap((row) => row.diagnostics ?? [])].filter(
     ({ severity, code }) => severity === 'error' && !HINTS.includes(code),
@@ -139,6 +141,7 @@ export function view(document: StatusDocument): Block[] {
         { title: '↑↓' },
         { title: 'Edits', cut: 'end' },
         { title: 'Train', cut: 'end' },
+        { title: 'Record', cut: 'end' },
       ],
       rows: [
         ...worktrees.map(cells),
