@@ -1,14 +1,16 @@
-import { Archive, ArchiveRestore, CircleHelp, Scissors, Trash2 } from 'lucide-react';
+import { Archive, ArchiveRestore, Scissors, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ArchiveEntry, ArchiveList } from '../../shared/archive';
 import { formatBytes } from '../../shared/bytes';
 import { count } from '../../shared/text';
+import { Findings } from '../detail/Findings';
 import type { Repository } from '../frame/repository';
 import { useRead } from '../host/calls';
 import { Button } from '../kit/Button';
 import { Tag } from '../kit/Mark';
+import { Scroller } from '../kit/Scroller';
 import { groupBy } from '../kit/sets';
-import { Answer, Empty, Note } from '../kit/states';
+import { Answer, Empty } from '../kit/states';
 import { Missing } from '../worktrees/marks';
 import { FreeSpace, totalInWords, whyNotSlim } from './FreeSpace';
 import { purge, restore, slim } from './operations';
@@ -62,11 +64,7 @@ function Entries({ repo, list, measuring }: { repo: string; list: ArchiveList; m
   const days = groupBy(entries, ({ created_at }) => new Date(created_at).toLocaleDateString([], { dateStyle: 'full' }));
   return (
     <div className="column">
-      {findings.map((finding) => (
-        <Note key={finding} tone="unknown" icon={CircleHelp}>
-          {finding}
-        </Note>
-      ))}
+      <Findings findings={findings} />
       {entries.length === 0 ? (
         <Empty icon={Archive} title="The archive is empty">
           Whatever you remove is kept here, byte for byte, until you purge it.
@@ -108,12 +106,12 @@ export function ArchiveTab({ repo: { path, document } }: { repo: Repository }): 
   const measured = useRead('archive_list', { repo: path, sizes: true }, { enabled: Boolean(ids), version: ids ?? '' });
   const isCurrent = measured.data?.entries.map(({ id }) => id).join() === ids;
   return (
-    <div className="scroller">
+    <Scroller>
       <Answer query={listed} loading="Reading the archive…">
         {(list) => (
           <Entries repo={path} list={isCurrent ? measured.data! : list} measuring={!isCurrent && !measured.error} />
         )}
       </Answer>
-    </div>
+    </Scroller>
   );
 }

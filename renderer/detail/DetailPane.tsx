@@ -10,6 +10,7 @@ import { RowIcon } from '../worktrees/columns';
 import { RowTags, VerdictMark } from '../worktrees/marks';
 import { actionsFor, type Rows } from '../worktrees/row-actions';
 import { NO_SELECTION } from '../worktrees/selection';
+import { ownSubject } from '../worktrees/view';
 import { Overview } from './Overview';
 import { Section } from './Section';
 import { ROW_SECTIONS } from './sections';
@@ -28,7 +29,7 @@ function Head({ repo, rows }: { repo: Repository; rows: Rows }): ReactNode {
         </h2>
         <Button look="quiet" icon={X} aria-label="Clear the selection" onClick={() => selection.set(NO_SELECTION)} />
       </div>
-      {row?.subject && <p className="muted">{row.subject}</p>}
+      {row && ownSubject(row) && <p className="muted">{row.subject}</p>}
       {row?.worktree && <Copyable text={row.worktree} what="path" />}
       <div className="cluster wrap">
         {actions.map((action) => (

@@ -1,4 +1,3 @@
-import { CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { CommandName } from '../../shared/commands';
 import type { TrunkSource } from '../../shared/topology';
@@ -7,11 +6,11 @@ import type { Repository } from '../frame/repository';
 import { useRead } from '../host/calls';
 import { Age } from '../kit/Age';
 import { Copyable } from '../kit/Copyable';
-import { Note } from '../kit/states';
+import { Findings, FINDINGS_TITLE } from './Findings';
 import { Diagnostics, Facts, Section } from './Section';
 
 const TRUNK_SOURCES: Record<TrunkSource, string> = {
-  remote_head: "the remote's default branch",
+  remote_head: "the remote's default",
   default_branch_config: "git's default branch name",
   conventional_name: 'by its name',
   primary_checkout: "the primary checkout's branch",
@@ -57,12 +56,8 @@ export function Overview({ repo }: { repo: Repository }): ReactNode {
         />
       </Section>
       {findings.length > 0 && (
-        <Section title="Could not be read or judged">
-          {findings.map((finding, index) => (
-            <Note key={index} tone="unknown" icon={CircleHelp}>
-              {finding}
-            </Note>
-          ))}
+        <Section title={FINDINGS_TITLE}>
+          <Findings findings={findings} />
         </Section>
       )}
       <Diagnostics diagnostics={diagnostics} />

@@ -62,10 +62,15 @@ function Holders({ row }: CellProps): ReactNode {
   );
 }
 
+const ONLY_WORDS = { if_first: 'Only if this row lands first.', if_second: 'Only if this row lands second.' };
+
 function Order({ row: { id, order }, repo }: CellProps): ReactNode {
   if (!order) return null;
   const { trunk_conflict, conflicts_with, undetermined = [], train_position, blocking, stacked_on, snapshot } = order;
-  const conflicts = [...(trunk_conflict ? [{ ...trunk_conflict, row: undefined }] : []), ...conflicts_with];
+  const conflicts = [
+    ...(trunk_conflict ? [{ ...trunk_conflict, row: undefined, only: undefined }] : []),
+    ...conflicts_with,
+  ];
   return (
     <Section title="Train">
       <p>
@@ -83,9 +88,10 @@ function Order({ row: { id, order }, repo }: CellProps): ReactNode {
         >
           <Swatch kind={kindOf(conflict)} />
           <span className="clip">
-            {labelOf(repo, conflict.row)} {conflict.uncommitted && <small>through uncommitted edits</small>}
+            {labelOf(repo, conflict.row)} <small>{conflict.uncommitted && 'uncommitted'}</small>
           </span>
           <small className="clip mono">{conflict.paths.join(', ') || conflict.kinds.join(', ')}</small>
+          {conflict.only && <small>{ONLY_WORDS[conflict.only]}</small>}
         </button>
       ))}
       {undetermined.map(({ row, cause, paths }) => (

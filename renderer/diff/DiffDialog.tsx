@@ -2,11 +2,12 @@ import { CircleHelp, FileDiff } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import type { RowDiff } from '../../shared/details';
 import type { Row } from '../../shared/status';
+import { Findings } from '../detail/Findings';
 import type { Repository } from '../frame/repository';
 import { useRead } from '../host/calls';
 import { Segments } from '../kit/controls';
 import { Dialog, openDialog } from '../kit/Dialog';
-import { Answer, Empty, Note } from '../kit/states';
+import { Answer, Empty } from '../kit/states';
 import { titleOf } from '../kit/words';
 
 const FileDiffs = lazy(async () => ({ default: (await import('./FileDiffs')).FileDiffs }));
@@ -46,11 +47,7 @@ function DiffDialog({ repo, row }: { repo: Repository; row: Row }): ReactNode {
       size="full"
       tools={<Segments<Side> label="Changes" value={side} options={options} onChange={setChosen} />}
     >
-      {data?.findings.map((finding) => (
-        <Note key={finding} tone="unknown" icon={CircleHelp}>
-          {finding}
-        </Note>
-      ))}
+      <Findings findings={data?.findings} />
       <Answer query={query} loading="Reading the changes…">
         {(diff) => <Changes diff={diff} side={side} />}
       </Answer>

@@ -1,12 +1,12 @@
-import { CircleHelp, History } from 'lucide-react';
+import { History } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useMemo } from 'react';
 import { flushSync } from 'react-dom';
 import { commands } from '../../shared/commands';
 import type { WatchedRepository } from '../../shared/fleet';
-import { count } from '../../shared/text';
 import { cleanUp } from '../archive/clean-up';
 import { useCommands } from '../commands/handlers';
+import { FindingsButton } from '../detail/Findings';
 import { Age } from '../kit/Age';
 import { Button } from '../kit/Button';
 import { Tag } from '../kit/Mark';
@@ -14,14 +14,13 @@ import { Boundary, Failed, FailureNote, Loading, Note } from '../kit/states';
 import { runOperation } from '../operations/run';
 import { forgetRepository } from '../repositories/watch';
 import { FILTER_ID } from '../worktrees/Filters';
-import { NO_SELECTION } from '../worktrees/selection';
 import { FetchButton } from './FetchButton';
-import { selection, show } from './navigation';
+import { show } from './navigation';
 import { isBeingRead, repositoryOf, whyNotFresh } from './repository';
 import { TABS } from './tabs';
 
 function ReadingState({ repository }: { repository: WatchedRepository }): ReactNode {
-  const { path, phase, read_at, document } = repository;
+  const { phase, read_at, document } = repository;
   if (phase === 'remembered') {
     return (
       <Tag tone="warn" icon={History} title="The last reading of an earlier run. No action relies on it.">
@@ -35,16 +34,7 @@ function ReadingState({ repository }: { repository: WatchedRepository }): ReactN
     );
   }
   if (isBeingRead(repository)) return document && <Loading>{phase === 'rows' ? 'Judging…' : 'Ordering…'}</Loading>;
-  if (!document?.findings.length) return null;
-  const showFindings = () => {
-    selection.set(NO_SELECTION);
-    show({ repo: path, tab: 'worktrees' });
-  };
-  return (
-    <Button look="quiet" icon={CircleHelp} hint={document.findings.slice(0, 3).join(' ')} onClick={showFindings}>
-      {count(document.findings.length, 'finding')}
-    </Button>
-  );
+  return <FindingsButton findings={document?.findings} />;
 }
 
 export function RepositoryPage({ repository, tab }: { repository: WatchedRepository; tab: string }): ReactNode {

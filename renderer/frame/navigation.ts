@@ -11,7 +11,7 @@ export function show({ repo, row, tab }: { repo?: string; row?: string; tab?: st
   if (!repo) return place.set({ page: tab === 'settings' ? 'settings' : 'needs_you' });
   const from = place.get();
   const previous = from.page === 'repository' ? from : undefined;
-  if (row) selection.set(only(row));
+  if (row) selection.set({ ...only(row), sought: true });
   else if (previous?.repo !== repo) selection.set(NO_SELECTION);
   place.set({ page: 'repository', repo, tab: tab ?? ((!row && previous?.tab) || 'worktrees') });
 }

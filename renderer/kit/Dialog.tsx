@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
+import { focusPage } from './Scroller';
 import { createStore, useStore } from './store';
 
 const shown = createStore<{ key: number; dialog: ReactNode } | undefined>(undefined);
@@ -29,8 +30,8 @@ export function DialogOutlet(): ReactNode {
 function returnFocus(event: Event): void {
   event.preventDefault();
   if (isDialogOpen() || document.activeElement !== document.body) return;
-  const stillThere = opener instanceof HTMLElement && opener.isConnected && opener !== document.body;
-  (stillThere ? (opener as HTMLElement) : document.querySelector<HTMLElement>('[data-home-focus]'))?.focus();
+  if (opener instanceof HTMLElement && opener.isConnected && opener !== document.body) opener.focus();
+  else focusPage();
 }
 
 function focusFirstChoice(event: Event): void {

@@ -13,7 +13,7 @@ import {
   Wrench,
   Zap,
 } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { Attention, AttentionItem, AttentionKind } from '../../shared/attention';
 import type { WatchedRepository } from '../../shared/fleet';
 import { count } from '../../shared/text';
@@ -24,6 +24,7 @@ import { changeSettings } from '../host/settings';
 import { Button } from '../kit/Button';
 import { copy } from '../kit/Copyable';
 import { Tag, type Tone } from '../kit/Mark';
+import { focusPage, Scroller } from '../kit/Scroller';
 import { groupBy, withMembers } from '../kit/sets';
 import { Empty, Loading } from '../kit/states';
 import { toastFailure } from '../kit/toasts';
@@ -40,9 +41,13 @@ const KINDS: Record<AttentionKind, { title: string; icon: LucideIcon; tone: Tone
   hint: { title: 'Hints', icon: Lightbulb, tone: 'muted' },
 };
 
-function setDismissed({ key }: AttentionItem, hidden: boolean): void {
+function setDismissed(items: AttentionItem[], hidden: boolean): void {
+  const keys = items.map(({ key }) => key);
+  // The button is about to go, so the keyboard moves on to the next item.
+  const next = document.activeElement?.closest('.attention')?.nextElementSibling;
+  focusPage(next?.querySelector<HTMLElement>('.attention-main') ?? undefined);
   changeSettings(({ dismissed }) => ({
-    dismissed: [...withMembers(new Set(dismissed), [key], hidden)].slice(-MOST_DISMISSED),
+    dismissed: [...withMembers(new Set(dismissed), keys, hidden)].slice(-MOST_DISMISSED),
   })).catch(toastFailure);
 }
 
@@ -83,7 +88,7 @@ function Item({
         </Button>
       )}
       {item.kind === 'cleanup' && <Button onClick={() => cleanUp([item.repo.path])}>Clean up…</Button>}
-      <Tag tone="muted">
+      <Tag tone="muted" title={item.repo.path}>
         {item.repo.name}
         {stale && ' · remembered'}
       </Tag>
@@ -92,7 +97,7 @@ function Item({
         icon={dismissed ? Eye : EyeOff}
         aria-label={`${dismissed ? 'Bring back' : 'Dismiss'}: ${item.title}`}
         hint={dismissed ? 'Bring back' : 'Dismiss until it changes'}
-        onClick={() => setDismissed(item, !dismissed)}
+        onClick={() => setDismissed([item], !dismissed)}
       />
     </li>
   );
@@ -136,8 +141,6 @@ export function NeedsYou({
   repositories: WatchedRepository[];
 }): ReactNode {
   const { urgent, quiet, dismissed } = attention;
-  const page = useRef<HTMLDivElement>(null);
-  useEffect(() => page.current?.focus(), []);
   const failed = repositories.filter(({ phase }) => phase === 'failed');
   const unread = repositories.filter((repository) => isBeingRead(repository) || repository.phase === 'remembered');
   const isStale = ({ repo }: AttentionItem) =>
@@ -155,7 +158,7 @@ export function NeedsYou({
         <span className="muted grow">{census}</span>
         {unread.length > 0 && <Loading>Reading {count(unread.length, 'repository', 'repositories')}…</Loading>}
       </div>
-      <div className="scroller" ref={page} tabIndex={-1} data-home-focus onKeyDown={moveFocus}>
+      <Scroller onKeyDown={moveFocus}>
         <div className="column needs-you">
           {failed.length > 0 && <Unreadable repositories={failed} />}
           {urgent.length + unread.length + failed.length === 0 && (
@@ -170,6 +173,11 @@ export function NeedsYou({
               <h2>
                 {KINDS[kind].title} <span className="count">{items.length}</span>
               </h2>
+              {kind !== 'cleanup' && items.length > 3 && (
+                <Button look="quiet" onClick={() => setDismissed(items, true)}>
+                  Dismiss all
+                </Button>
+              )}
               {kind === 'cleanup' && items.length > 1 && (
                 <Button look="quiet" onClick={() => cleanUp(items.map(({ repo }) => repo.path))}>
                   Clean up all…
@@ -193,7 +201,7 @@ export function NeedsYou({
             </details>
           )}
         </div>
-      </div>
+      </Scroller>
     </>
   );
 }

@@ -2,12 +2,13 @@ import { useMutation } from '@tanstack/react-query';
 import { FolderSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { count } from '../../shared/text';
+import { Findings } from '../detail/Findings';
 import { call, readAgain, useRead } from '../host/calls';
 import { Button } from '../kit/Button';
 import { Tick } from '../kit/controls';
 import { closeDialog, Dialog } from '../kit/Dialog';
 import { withMembers } from '../kit/sets';
-import { Answer, Empty, Note } from '../kit/states';
+import { Answer, Empty } from '../kit/states';
 import { toastFailure } from '../kit/toasts';
 
 async function addAll(paths: string[]): Promise<void> {
@@ -68,11 +69,7 @@ export function ScanDialog({ path }: { path: string }): ReactNode {
             )
           }
         </Answer>
-        {scan.data?.findings.map((finding) => (
-          <Note key={finding} tone="warn">
-            {finding}
-          </Note>
-        ))}
+        <Findings findings={scan.data?.findings} />
       </div>
     </Dialog>
   );

@@ -9,6 +9,7 @@ import { changeSettings, useSettings } from '../host/settings';
 import { Button } from '../kit/Button';
 import { Tag } from '../kit/Mark';
 import { Prose } from '../kit/Prose';
+import { Scroller } from '../kit/Scroller';
 import { Answer, FailureNote } from '../kit/states';
 import { titleOf } from '../kit/words';
 import { Control } from './Control';
@@ -76,7 +77,7 @@ export function SettingsPage({ repositories }: { repositories: WatchedRepository
         </select>
         <small className="grow clip">{repo ?? 'Changes are saved as you make them.'}</small>
       </div>
-      <div className="scroller">
+      <Scroller>
         <Answer query={query} loading="Reading the settings…">
           {(settings) => (
             <div className="column" key={repo}>
@@ -93,7 +94,7 @@ export function SettingsPage({ repositories }: { repositories: WatchedRepository
             </div>
           )}
         </Answer>
-      </div>
+      </Scroller>
     </>
   );
 }

@@ -6,7 +6,7 @@ import { show } from '../frame/navigation';
 import { labelOf, type Repository } from '../frame/repository';
 import { BranchName } from '../kit/BranchName';
 import { baseName } from '../kit/words';
-import { isDirty } from '../worktrees/view';
+import { isDirty, ownSubject } from '../worktrees/view';
 import { showConflict } from './ConflictDialog';
 import { Swatch } from './Matrix';
 import { type CellKind, stopsOf } from './model';
@@ -58,14 +58,14 @@ function Sidings({ repo, steps, stop }: { repo: Repository; steps: TrainStep[]; 
 
 function Car({ repo, id, position }: { repo: Repository; id: string; position: number }): ReactNode {
   const row = repo.rowsById.get(id);
-  const ahead = row?.counts?.default?.ahead;
+  const ahead = row?.verdicts?.state !== 'integrated' && row?.counts?.default?.ahead;
   const base = row?.order?.stacked_on;
   const load = ahead ? count(ahead, 'commit') : 'edits only';
   return (
     <button
       type="button"
       className="car"
-      title={row?.subject ? `${row.label}\n${row.subject}` : row?.label}
+      title={[labelOf(repo, id), row && ownSubject(row), load].filter(Boolean).join('\n')}
       onClick={() => show({ repo: repo.path, row: id })}
     >
       <span className="node">{position}</span>

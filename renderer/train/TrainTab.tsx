@@ -7,6 +7,7 @@ import { isBeingRead, type Repository, repositoryOf } from '../frame/repository'
 import { useRead } from '../host/calls';
 import { useRemembered } from '../host/settings';
 import { Switch } from '../kit/controls';
+import { Scroller } from '../kit/Scroller';
 import { Empty, Failed, Loading, Note } from '../kit/states';
 import { Collisions } from './Collisions';
 import { Timeline } from './Timeline';
@@ -72,7 +73,7 @@ export function TrainTab({ repo: live }: { repo: Repository }): ReactNode {
   );
   const { train } = repo.document;
   return (
-    <div className="train-page scroller">
+    <Scroller className="train-page">
       <div className="train-head">
         {train?.steps.length ? <Headline train={train} /> : <span className="grow" />}
         {withBranches && wider.isFetching && !document && <Loading>Adding the branches…</Loading>}
@@ -82,6 +83,6 @@ export function TrainTab({ repo: live }: { repo: Repository }): ReactNode {
         </label>
       </div>
       {withBranches && wider.error ? <Failed error={toErrorBody(wider.error)} /> : <Picture repo={repo} />}
-    </div>
+    </Scroller>
   );
 }

@@ -5,12 +5,13 @@ import { type KeyboardEvent, memo, type MouseEvent, type ReactNode, useEffect, u
 import type { PullRequest } from '../../shared/details';
 import { selection } from '../frame/navigation';
 import type { Repository } from '../frame/repository';
+import { focusPage } from '../kit/Scroller';
 import { useStore } from '../kit/store';
 import { ActionButton } from './ActionButton';
 import { type CellProps, COLUMNS } from './columns';
 import { nextAction, type Rows, whyNot } from './row-actions';
 import { RowMenu } from './RowMenu';
-import { extendedTo, NO_SELECTION, only, stepFrom, toggled } from './selection';
+import { extendedTo, NO_SELECTION, only, type Selection, stepFrom, toggled } from './selection';
 import type { Line, TableView } from './view';
 
 const LINE_HEIGHT = 34;
@@ -90,17 +91,15 @@ export function Table({ repo, lines, selected, pulls, view, onView }: TableProps
   });
   const drawn = virtualizer.getVirtualItems();
 
-  // Only a moved cursor scrolls: a new reading must leave the table where it is.
-  const shownCursor = useRef<string>(undefined);
+  // Only a new selection scrolls: a new reading must leave the table where it is.
+  const scrolledFor = useRef<Selection>(undefined);
   useEffect(() => {
-    if (cursorAt < 0 || shownCursor.current === current.cursor) return;
-    shownCursor.current = current.cursor;
+    if (cursorAt < 0 || scrolledFor.current === current) return;
+    scrolledFor.current = current;
     virtualizer.scrollToIndex(cursorAt);
-  }, [current.cursor, cursorAt, virtualizer]);
+  }, [current, cursorAt, virtualizer]);
 
-  useEffect(() => {
-    if (!document.activeElement?.matches('input, [role=tab], [role=dialog] *')) grid.current?.focus();
-  }, []);
+  useEffect(() => focusPage(grid.current), []);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== grid.current) return;

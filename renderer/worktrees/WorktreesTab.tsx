@@ -7,6 +7,7 @@ import { selection } from '../frame/navigation';
 import type { Repository } from '../frame/repository';
 import { useRemembered } from '../host/settings';
 import { Button } from '../kit/Button';
+import { focusPage } from '../kit/Scroller';
 import { Empty } from '../kit/states';
 import { useStore } from '../kit/store';
 import { Filters } from './Filters';
@@ -26,14 +27,16 @@ export function WorktreesTab({ repo }: { repo: Repository }): ReactNode {
   const pulls = usePullRequests(repo);
 
   // Actions take only rows that the table shows, never ones that a filter has hidden since.
-  const { ids, cursor } = useStore(selection);
+  const { ids, cursor, sought } = useStore(selection);
   const chosen = shown.filter(({ id }) => ids.has(id));
   const selected = chosen.length > 0 ? (chosen as Rows) : undefined;
 
   const reveal = useEffectEvent((id: string) => {
-    if (repo.rowsById.has(id) && !shown.some((row) => row.id === id)) changeView({ ...NO_FILTER, folded: false });
+    if (repo.rowsById.has(id) && !selected) changeView({ ...NO_FILTER, folded: false });
+    selection.set(only(id));
+    focusPage();
   });
-  useEffect(() => void (cursor && reveal(cursor)), [cursor]);
+  useEffect(() => void (sought && cursor && reveal(cursor)), [sought, cursor]);
 
   useCommands(
     Object.fromEntries(

@@ -16,12 +16,14 @@ import { count } from '../../shared/text';
 import type { Diagnostic } from '../../shared/topology';
 import { isBeingRead, labelOf, type Repository } from '../frame/repository';
 import { Age } from '../kit/Age';
+import { BranchName } from '../kit/BranchName';
 import { Mark } from '../kit/Mark';
 import { Pending } from '../kit/states';
+import { baseName } from '../kit/words';
 import { Swatch } from '../train/Matrix';
 import { firstConflict, kindOf } from '../train/model';
 import { HolderMark, Missing, PullRequestTag, RowTags, VerdictMark } from './marks';
-import { editCount, type SortKey } from './view';
+import { editCount, ownSubject, type SortKey } from './view';
 
 export interface CellProps {
   row: Row;
@@ -42,20 +44,18 @@ function isFault({ severity, code }: Diagnostic): boolean {
 }
 
 function Name({ row, pull }: CellProps): ReactNode {
-  const cut = row.branch === row.label ? row.label.indexOf('/') + 1 : 0;
   return (
     <>
       <RowIcon row={row} />
-      <span className="row-name clip" title={row.worktree ?? row.label}>
-        <span className="muted">{row.label.slice(0, cut)}</span>
-        {row.label.slice(cut)}
+      <span className="row-name" title={row.worktree ?? row.label}>
+        <BranchName name={row.label} />
       </span>
       {row.diagnostics?.some(isFault) && row.standing !== 'missing' && (
         <TriangleAlert className="bad" role="img" aria-label="Has a fault" />
       )}
       <RowTags row={row} />
       {pull && <PullRequestTag pull={pull} />}
-      <span className="row-subject clip">{row.subject}</span>
+      <span className="row-subject clip">{ownSubject(row)}</span>
     </>
   );
 }
@@ -65,7 +65,7 @@ function Agent({ row: { session }, repo }: CellProps): ReactNode {
   return (
     <>
       <HolderMark holder={session} named />
-      {session.others.length > 0 && <small>+{session.others.length}</small>}
+      {session.others.length > 0 && <small className="others">+{session.others.length}</small>}
     </>
   );
 }
@@ -141,7 +141,7 @@ function TrainPlace({ row, repo }: CellProps): ReactNode {
       <>
         <Swatch kind={kindOf(first.conflict)} />
         <span className="clip" title={`Conflicts with ${labelOf(repo, first.other)}`}>
-          {labelOf(repo, first.other).split('/').at(-1)}
+          {baseName(labelOf(repo, first.other))}
         </span>
         {conflicts > 1 && <small>+{conflicts - 1}</small>}
       </>

@@ -5,6 +5,8 @@ export interface Selection {
   cursor?: string;
   /** Where a range starts. */
   anchor?: string;
+  /** Asked for from elsewhere, so the filters give way if they hide it. */
+  sought?: boolean;
 }
 
 export const NO_SELECTION: Selection = { ids: new Set() };

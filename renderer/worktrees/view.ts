@@ -9,6 +9,11 @@ export function editCount({ dirty }: Row): number {
   return dirty ? dirty.staged + dirty.unstaged + dirty.untracked + dirty.conflicted : 0;
 }
 
+/** The head of a row without work is somebody else's commit. */
+export function ownSubject({ verdicts, subject }: Row): string | undefined {
+  return verdicts && verdicts.state !== 'no_work' ? subject : undefined;
+}
+
 export function hasConflict({ order }: Row): boolean {
   return Boolean(order?.trunk_conflict ?? order?.conflicts_with.length);
 }
@@ -67,9 +72,9 @@ export function readView(stored: unknown): TableView {
 }
 
 function searchText(row: Row): string {
-  const { label, branch, subject, standing, tool, session } = row;
+  const { label, branch, standing, tool, session } = row;
   const holder = session ? [session.agent, session.status, session.name] : [];
-  return [label, branch, subject, standing, tool, verdictLabel(row), ...holder].join(' ').toLowerCase();
+  return [label, branch, ownSubject(row), standing, tool, verdictLabel(row), ...holder].join(' ').toLowerCase();
 }
 
 /** The prefix is about branches, so it keeps detached worktrees. */
