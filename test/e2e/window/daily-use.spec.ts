@@ -41,6 +41,8 @@ test('a row shows its holder, its pull request and its size, and opens in the ed
     title: 'Add a',
     url: 'https://example.invalid/7',
     state: 'OPEN',
+    isDraft: false,
+    isCrossRepository: false,
     headRefName: 'work',
     headRefOid,
     statusCheckRollup,
