@@ -26,6 +26,7 @@ export const commands = {
 
   clean: { title: 'Clean up…', menu: 'Repository', keys: 'Shift+C' },
   clean_all: { title: 'Clean up every repository…', menu: 'Repository' },
+  land: { title: 'Land the train…', menu: 'Repository', keys: 'Shift+L' },
   undo: { title: 'Undo the last operation…', menu: 'Repository', keys: 'U' },
   fetch: { title: 'Fetch', menu: 'Repository', keys: 'Shift+F' },
   forget_repository: { title: 'Stop watching this repository', menu: 'Repository' },
@@ -39,6 +40,9 @@ export const commands = {
   copy_resume: { title: 'Copy resume command', menu: 'Worktree', keys: 'R' },
   migrate: { title: 'Migrate', menu: 'Worktree', keys: 'Shift+M' },
   repair: { title: 'Repair', menu: 'Worktree' },
+  merge: { title: 'Merge…', menu: 'Worktree', keys: 'M' },
+  sync: { title: 'Sync with its base…', menu: 'Worktree', keys: 'S' },
+  land_selected: { title: 'Land the selection…', menu: 'Worktree', keys: 'L' },
   unlock: { title: 'Unlock…', menu: 'Worktree' },
   remove: { title: 'Remove', menu: 'Worktree', keys: 'CmdOrCtrl+Backspace' },
 } as const satisfies Record<string, Command>;

@@ -12,6 +12,8 @@ import { Mark } from '../kit/Mark';
 import { Prose } from '../kit/Prose';
 import { groupBy } from '../kit/sets';
 import { Note } from '../kit/states';
+import { BranchWarnings } from '../landing/BranchWarnings';
+import { PickButton, PickTick } from '../landing/picking';
 import { CAUSE_WORDS } from '../train/Collisions';
 import { showConflict } from '../train/ConflictDialog';
 import { Swatch } from '../train/Matrix';
@@ -105,7 +107,7 @@ function Order({ row: { id, order }, repo }: CellProps): ReactNode {
   );
 }
 
-function Commits({ row }: CellProps): ReactNode {
+function Commits({ row, repo }: CellProps): ReactNode {
   const [whole, setWhole] = useState(false);
   const commits = row.verdicts?.unpicked ?? [];
   if (commits.length === 0) return null;
@@ -114,7 +116,11 @@ function Commits({ row }: CellProps): ReactNode {
       <ol className="brief-list">
         {(whole ? commits : commits.slice(0, COMMITS_SHOWN)).map(({ commit, subject, applied }) => (
           <li key={commit} className={applied ? 'muted' : ''}>
-            <GitCommitHorizontal className="muted" />
+            {applied ? (
+              <GitCommitHorizontal className="muted" />
+            ) : (
+              <PickTick row={row} commit={commit} subject={subject} />
+            )}
             <span className="clip grow" title={subject}>
               {subject}
             </span>
@@ -133,6 +139,7 @@ function Commits({ row }: CellProps): ReactNode {
           Show all {commits.length}
         </Button>
       )}
+      <PickButton row={row} repo={repo} />
     </Section>
   );
 }
@@ -143,8 +150,8 @@ const WORK_WORDS = {
   abandoned: '',
 };
 
-function Uncommitted({ row: { dirty, uncommitted }, repo }: CellProps): ReactNode {
-  if (dirty === undefined || dirty?.clean) return null;
+function Uncommitted({ row: { dirty, uncommitted, moved_under }, repo }: CellProps): ReactNode {
+  if (dirty === undefined || dirty?.clean || (moved_under && !dirty?.unstaged && !dirty?.untracked)) return null;
   const since = uncommitted?.oldest_change;
   return (
     <Section title="Uncommitted">
@@ -270,4 +277,15 @@ function RowDiagnostics({ row }: CellProps): ReactNode {
 }
 
 /** From top to bottom. Each draws nothing where it has nothing to say. */
-export const ROW_SECTIONS = [Verdict, Holders, Order, Commits, Uncommitted, Safety, RowDiagnostics, Pull, About];
+export const ROW_SECTIONS = [
+  BranchWarnings,
+  Verdict,
+  Holders,
+  Order,
+  Commits,
+  Uncommitted,
+  Safety,
+  RowDiagnostics,
+  Pull,
+  About,
+];

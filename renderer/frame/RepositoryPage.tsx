@@ -11,6 +11,7 @@ import { Age } from '../kit/Age';
 import { Button } from '../kit/Button';
 import { Tag } from '../kit/Mark';
 import { Boundary, Failed, FailureNote, Loading, Note } from '../kit/states';
+import { land, whyNoTrain } from '../landing/operations';
 import { runOperation } from '../operations/run';
 import { forgetRepository } from '../repositories/watch';
 import { FILTER_ID } from '../worktrees/Filters';
@@ -52,6 +53,7 @@ export function RepositoryPage({ repository, tab }: { repository: WatchedReposit
       },
     },
     clean: { run: () => cleanUp([path]), why: whyNotFresh(repository) },
+    land: repo && { run: () => land(repo), why: whyNoTrain(repo) },
     undo: { run: () => void runOperation({ name: 'undo', inputs: [{ repo: path }], title: 'Undo', verb: 'Undo' }) },
     forget_repository: { run: forget },
   });

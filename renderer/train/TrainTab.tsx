@@ -9,6 +9,7 @@ import { useRemembered } from '../host/settings';
 import { Switch } from '../kit/controls';
 import { Scroller } from '../kit/Scroller';
 import { Empty, Failed, Loading, Note } from '../kit/states';
+import { LandButton } from '../landing/LandButton';
 import { Collisions } from './Collisions';
 import { Timeline } from './Timeline';
 
@@ -81,6 +82,7 @@ export function TrainTab({ repo: live }: { repo: Repository }): ReactNode {
           <Switch checked={withBranches} onChange={setWithBranches} />
           Branches without a worktree
         </label>
+        <LandButton repo={repo} branches={withBranches} />
       </div>
       {withBranches && wider.error ? <Failed error={toErrorBody(wider.error)} /> : <Picture repo={repo} />}
     </Scroller>

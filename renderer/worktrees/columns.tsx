@@ -103,7 +103,7 @@ export function editsInWords(dirty: RowDirty): string {
 
 function Edits({ row, repo }: CellProps): ReactNode {
   if (row.dirty === null) return <Missing awaited={isBeingRead(repo)} brief />;
-  if (!row.dirty || row.dirty.clean) return null;
+  if (!row.dirty || row.dirty.clean || (row.moved_under && !row.dirty.unstaged && !row.dirty.untracked)) return null;
   const abandoned = row.uncommitted?.standing === 'abandoned';
   return (
     <Mark

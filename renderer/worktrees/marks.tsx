@@ -107,6 +107,7 @@ export function RowTags({ row }: { row: Row }): ReactNode {
         </Tag>
       )}
       {dirty?.in_progress && <Tag tone="warn">in {dirty.in_progress}</Tag>}
+      {row.moved_under && <Tag tone="warn">branch moved under it</Tag>}
       {holds_queued_branch && <Tag tone="warn">queued branch</Tag>}
     </>
   );

@@ -22,6 +22,7 @@ import { call } from '../host/calls';
 import { copy } from '../kit/Copyable';
 import { toastFailure } from '../kit/toasts';
 import { MIGRATE_ACTION, REPAIR_ACTION } from '../layout/actions';
+import { LANDING_ACTIONS } from '../landing/row-actions';
 import { runOperation } from '../operations/run';
 import { showConflict } from '../train/ConflictDialog';
 import { firstConflict } from '../train/model';
@@ -108,6 +109,7 @@ export const ROW_ACTIONS: RowAction[] = [
       }),
   },
   MIGRATE_ACTION,
+  ...LANDING_ACTIONS,
   {
     command: 'diff',
     label: 'Diff',
