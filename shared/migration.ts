@@ -58,6 +58,7 @@ const migrationStep = z.object({
   before: worktreeFingerprint.optional(),
   after: worktreeFingerprint.optional(),
   differences: z.array(z.string()).describe('Between the two fingerprints.'),
+  diagnostic: diagnostic.optional().describe('On a step that crossed devices, or failed its verification.'),
   envrc: envrcApproval.optional().describe('Only on a moved step.'),
   hooks: hooksPath.optional().describe('Only on a moved step.'),
 });

@@ -4,6 +4,7 @@ import type { MigrationStep } from '../../shared/migration';
 import { newEntryId } from '../archive/manifest';
 import { removeEmptyParents } from '../archive/moves';
 import { settleEntry, type Stored, storeEntry } from '../archive/store';
+import { readIgnored } from '../git/ignored-list';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import type { Outcome, Recovered, Run, Step } from '../operations/operation';
 import { isInside, lstatIfPresent } from '../system/files';
@@ -72,6 +73,7 @@ async function planHop({ route, from, to, siding }: Leg<Traveller & { contents: 
     draft: temporaryPath(dirname(to), '.agentwt-copy'),
     original: temporaryPath(siding, `${basename(route.from)}-before-move`),
     gitFiles: route.contents.checkouts.filter((name) => leadsOut(join(from, name))).map((name) => join(name, '.git')),
+    ignored: (await readIgnored({ cwd: from })).filter((path) => path.endsWith('/')),
   };
   return { ...hop, copy };
 }
@@ -86,7 +88,7 @@ function copiesOf({ hops }: ConvoyIntent): NonNullable<Hop['copy']>[] {
 }
 
 async function archiveOriginals(intent: ConvoyIntent, inventory: Inventory): Promise<Stored | undefined> {
-  const loose = copiesOf(intent).map(({ original }) => ({ path: original }));
+  const loose = copiesOf(intent).map(({ original, ignored }) => ({ path: original, ignored }));
   if (loose.length === 0) return undefined;
   const label = intent.travellers.map((traveller) => traveller.label).join(', ');
   const summary = 'The original of a worktree that was copied to another device. It comes back as a plain folder.';

@@ -1,5 +1,6 @@
 import type { MigrationPlan, MigrationStep } from '../../shared/migration';
 import type { ItemResult } from '../../shared/operations';
+import { shellCommand } from '../../shared/text';
 import { diagnose, ownCommand } from '../topology/diagnostics';
 import type { Logbook } from './convoy';
 import type { Planned, PlannedStep } from './plan';
@@ -9,12 +10,16 @@ function settle({ step, trip }: PlannedStep, result: ItemResult | undefined, log
   if (!result || step.outcome === 'blocked') return step;
   const { outcome, message } = result;
   const seen = { ...step, ...logbook.get(trip.adminDir) };
-  if (outcome === 'done') return { ...seen, outcome: 'moved', message: trip.copied ? message : undefined };
+  const subject = { path: step.from, branch: step.branch, expected: step.to };
   if (outcome === 'skipped') return { ...step, message };
   if (outcome === 'refused') return { ...step, action: 'none', outcome: 'blocked', message };
-  const subject = { path: step.from, branch: step.branch, expected: step.to };
-  const unverified = diagnose('migration_verification_failed', subject, message, ownCommand('migrate', step.from));
-  return { ...seen, outcome: 'failed', message, blockers: seen.differences.length > 0 ? [unverified] : [] };
+  if (outcome === 'failed') {
+    const diagnostic = diagnose('migration_verification_failed', subject, message, ownCommand('migrate', step.from));
+    return { ...seen, outcome, message, ...(seen.differences.length > 0 && { diagnostic }) };
+  }
+  if (!result.archive_id) return { ...seen, outcome: 'moved' };
+  const purge = shellCommand('agentwt', 'archive', 'purge', result.archive_id);
+  return { ...seen, outcome: 'moved', message, diagnostic: diagnose('cross_device', subject, message, purge) };
 }
 
 /** The migration as planned or, given its results, as it went. */

@@ -25,7 +25,7 @@ function occupancyRefusals(worktree: Worktree, holders: HolderReading): Refusal[
   });
   const lock = adminDir && readTextIfPresent(join(adminDir, 'locked'))?.trim();
   if (lock !== undefined) {
-    const message = `${path} is locked${lock && ` (${lock})`}, so it cannot move.`;
+    const message = `It is locked${lock && ` (${lock})`}.`;
     refusals.push({ code: 'locked', message, remedy: `Run \`${ownCommand('unlock', path)}\` first.` });
   }
   const indexLock = adminDir && join(adminDir, 'index.lock');
@@ -47,7 +47,7 @@ export function inUseRefusals(inventory: Inventory, worktree: Worktree, holders:
     occupancyRefusals(one, holders).map((refusal) => ({
       ...refusal,
       code: refusal.code === 'locked' ? 'locked_inside' : refusal.code,
-      message: `The worktree of ${labelOf(one)} lies inside it. ${refusal.message}`,
+      message: `The worktree of ${labelOf(one)} lies inside it, and cannot move. ${refusal.message}`,
     })),
   );
   return [...occupancyRefusals(worktree, holders), ...inner];
@@ -75,7 +75,7 @@ export function folderRefusals(
   }
   const mount = contents.mounts.find((name) => copied || name === '');
   if (mount !== undefined) refuse('mount_inside', `${join(real, mount)} is a mount.`, 'Unmount it first.');
-  if (contents.unreadable[0] !== undefined) {
+  if (copied && contents.unreadable[0] !== undefined) {
     refuse('unreadable', `${join(real, contents.unreadable[0])} cannot be read.`, 'Correct its permissions.');
   }
   for (const folder of contents.checkouts.map((name) => join(real, name))) {

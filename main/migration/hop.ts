@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, renameSync, rmdirSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AgentwtError, messageOf } from '../../shared/errors';
 import { moveWithoutReplacing, removeEmptyParents } from '../archive/moves';
@@ -23,6 +23,8 @@ export interface Hop extends Route {
     original: string;
     /** The `.git` files through which a second folder would act as the worktree. */
     gitFiles: string[];
+    /** So that the archive can offer to drop what is rebuildable. */
+    ignored: string[];
   };
 }
 
@@ -55,12 +57,16 @@ function moveInto(from: string, to: string, container: string): void {
 /** Copies the folder to its draft. The system's `cp` also keeps hard links, pipes and names that are not UTF-8. */
 export async function copyToDraft(from: string, draft: string, signal?: AbortSignal): Promise<void> {
   mkdirSync(dirname(draft), { recursive: true });
+  if (process.platform === 'win32') {
+    return cp(from, draft, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+  }
+  const copying = promisify(execFile)('cp', ['-a', from, draft], { cwd: '/', signal, maxBuffer: Infinity });
+  const ended = new Promise((resolve) => copying.child.on('close', resolve));
   try {
-    if (process.platform === 'win32') {
-      return await cp(from, draft, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    }
-    await promisify(execFile)('cp', ['-a', from, draft], { cwd: parse(from).root, signal, maxBuffer: Infinity });
+    await copying;
   } catch (error) {
+    // It must have stopped writing before its draft is deleted.
+    await ended;
     signal?.throwIfAborted();
     const cause = (error as { stderr?: string }).stderr?.split('\n', 1)[0] || messageOf(error);
     const remedy = `Check the free space and permissions of ${dirname(draft)}.`;

@@ -125,6 +125,7 @@ export async function sectionsOf(
       'Settings that follow it',
       settings.map(({ kind, after }) => `${kind} in ${basename(after.file)}`),
     ),
+    ...listSection('Folders that could not be looked into, and move unchecked', contents.unreadable, true),
     ...linkSections(trip, isOwn),
     ...listSection('Past conversations are resumed differently', conversations, true),
   ];

@@ -5,6 +5,7 @@ import { findCommonDir, readCommonDir } from '../git/common-dir';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { resolveTarget } from '../inventory/targets';
 import { labelOf } from '../inventory/worktrees';
+import { holdsNoFile } from '../migration/hop';
 import { readGitFile } from '../migration/pointers';
 import { findReconnection, findStrays, isAdrift, isOnOtherSystem, ownerOf, type Registered } from '../migration/strays';
 import { lstatIfPresent } from '../system/files';
@@ -85,7 +86,8 @@ function planAdrift(
   candidates: string[],
 ): Promise<RepairItem> | RepairItem {
   const { path } = worktree;
-  const lacksGitFile = canBeRead(path) && lstatIfPresent(path)?.isDirectory() && !lstatIfPresent(join(path, '.git'));
+  const lacksGitFile =
+    canBeRead(path) && lstatIfPresent(path)?.isDirectory() && !lstatIfPresent(join(path, '.git')) && !holdsNoFile(path);
   const folder = candidates.length === 1 ? candidates[0] : candidates.length === 0 && lacksGitFile && path;
   return folder ? planReconnection(inventory, worktree, folder) : planDrop(inventory, worktree, candidates);
 }

@@ -9,7 +9,7 @@ import { Tag } from '../kit/Mark';
 import { baseName } from '../kit/words';
 import { HolderMark } from '../worktrees/marks';
 import { migrate, whyHeld } from './actions';
-import { type Layout, nearPath, type TreeLine, treeOf } from './model';
+import { type Layout, nearPaths, type TreeLine, treeOf } from './model';
 
 const MANNERS: Partial<Record<MigrationStep['action'], { icon: LucideIcon; words: string }>> = {
   move_via_staging: { icon: Shuffle, words: 'via staging' },
@@ -26,7 +26,7 @@ export function PathChip({
   row: Row;
   icon?: LucideIcon;
 }): ReactNode {
-  const path = nearPath(row.id, repo.path);
+  const path = nearPaths(row.id, repo.path);
   const name = baseName(path);
   return (
     <button type="button" className="place" title={row.id} onClick={() => show({ repo: repo.path, row: row.id })}>
@@ -89,7 +89,7 @@ function Line({ repo, line, step }: { repo: Repository; line: TreeLine; step?: M
     );
   }
   const blocked = step?.outcome === 'blocked';
-  const why = blocked ? step.refusals.map(({ message }) => message.replaceAll(repo.path, baseName(repo.path))) : [];
+  const why = blocked ? step.refusals.map(({ message }) => nearPaths(message, repo.path)) : [];
   return (
     <li className={`layout-line moving ${blocked ? 'blocked' : ''}`} aria-label={row.label}>
       <div className="origin">
@@ -105,7 +105,7 @@ function Line({ repo, line, step }: { repo: Repository; line: TreeLine; step?: M
         <small className="clip grow" title={step?.message}>
           {why.join(' ')}
         </small>
-        <Button why={whyNotFresh(repo) ?? whyHeld(row)} onClick={() => migrate(repo.path, [row])}>
+        <Button why={whyNotFresh(repo) ?? whyHeld(row)} onClick={() => migrate(repo, [row])}>
           Migrate
         </Button>
       </div>

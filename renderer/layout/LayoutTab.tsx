@@ -8,7 +8,7 @@ import { type Repository, whyNotFresh } from '../frame/repository';
 import { useRead } from '../host/calls';
 import { Button } from '../kit/Button';
 import { Empty, FailureNote, Note } from '../kit/states';
-import { migrate, repair, whyHeld } from './actions';
+import { locate, migrate, repair, whyHeld } from './actions';
 import './layout.css';
 import { LayoutMap, PathChip } from './LayoutMap';
 import { type Layout, layoutOf, needsRepair } from './model';
@@ -67,13 +67,18 @@ function Others({ repo, title, rows }: { repo: Repository; title: string; rows: 
                 <small className="clip grow" title={row.diagnostics?.[0]?.message}>
                   {words}
                 </small>
+                {row.standing === 'missing' && (
+                  <Button look="quiet" why={stale} onClick={() => void locate(repo.path, row)}>
+                    Locate…
+                  </Button>
+                )}
                 {needsRepair(row) && (
-                  <Button why={stale} onClick={() => repair(repo.path, row)}>
+                  <Button why={stale} onClick={() => repair(repo.path, row.id)}>
                     Repair
                   </Button>
                 )}
                 {row.standing === 'ephemeral' && !needsRepair(row) && (
-                  <Button look="quiet" why={stale ?? whyHeld(row)} onClick={() => migrate(repo.path, [row])}>
+                  <Button look="quiet" why={stale ?? whyHeld(row)} onClick={() => migrate(repo, [row])}>
                     Migrate…
                   </Button>
                 )}
@@ -114,7 +119,7 @@ export function LayoutTab({ repo }: { repo: Repository }): ReactNode {
       <div className="cluster">
         <Headline layout={layout} plan={plan} />
         {misplaced.length > 0 && (
-          <Button look="primary" icon={FolderInput} why={whyNotFresh(repo)} onClick={() => migrate(repo.path)}>
+          <Button look="primary" icon={FolderInput} why={whyNotFresh(repo)} onClick={() => migrate(repo)}>
             Migrate all…
           </Button>
         )}

@@ -32,6 +32,17 @@ export function layoutOf({ rows }: StatusDocument): Layout {
   return layout;
 }
 
+/** The rows, and the misplaced worktrees that have to leave before they can arrive, as in a swap. */
+export function withThoseInTheWay(rows: Row[], document: StatusDocument): Row[] {
+  const within = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+  const { misplaced } = layoutOf(document);
+  const moving = new Map(rows.map((row) => [row.id, row]));
+  for (const { expected_path: home = '' } of moving.values()) {
+    for (const row of misplaced) if (home && (within(home, row.id) || within(row.id, home))) moving.set(row.id, row);
+  }
+  return [...moving.values()];
+}
+
 /** Each part of a branch's name is a folder. Whatever waits for a worktree comes first. */
 export function treeOf(rows: Row[], above: boolean[] = []): TreeLine[] {
   const children = new Map<string, { name: string; rows: Row[]; isFolder: boolean }>();
@@ -51,8 +62,8 @@ export function treeOf(rows: Row[], above: boolean[] = []): TreeLine[] {
     });
 }
 
-/** A path as seen from the folder that holds the repository, where it lies below that. */
-export function nearPath(path: string, repo: string): string {
+/** Shortens each path in `text` that lies below the folder which holds the repository. */
+export function nearPaths(text: string, repo: string): string {
   const parent = repo.replace(/[^/\\]+$/, '');
-  return parent.length > 1 && path.startsWith(parent) ? path.slice(parent.length) : path;
+  return parent.length > 1 ? ` ${text}`.replaceAll(` ${parent}`, ' ').slice(1) : text;
 }

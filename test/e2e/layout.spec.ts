@@ -56,7 +56,8 @@ test('the Layout tab shows what is out of place, repairs it, and migrates all th
   symlinkSync('../outside', join(trees[2].path, 'link'));
   const locked = stray(repo, 'locked');
   repo.git('worktree', 'lock', locked.path);
-  trees.push(new Checkout(`${repo.path}-by-hand`));
+  trees.push(new Checkout(`${repo.path}-by-hand`), new Checkout(join(repo.path, '../.hidden')));
+  renameSync(stray(repo, 'far').path, trees[4].path);
   renameSync(stray(repo, 'moved').path, trees[3].path);
   const before = trees.map(stateOf);
   const { page } = await open('browser', { repositories: [repo] });
@@ -77,11 +78,18 @@ test('the Layout tab shows what is out of place, repairs it, and migrates all th
   await page.keyboard.press('Escape');
   expect(existsSync(trees[2].path)).toBe(true);
 
+  await line('a').getByRole('button', { name: 'Migrate' }).click();
+  await expect(dialog.getByRole('button', { name: 'Migrate 2' })).toBeEnabled();
+  await page.keyboard.press('Escape');
+
+  await line('far').getByRole('button', { name: 'Locate' }).click();
+  await dialog.getByRole('textbox').fill(trees[4].path);
+  await page.keyboard.press('Enter');
   await line('moved').getByRole('button', { name: 'Repair' }).click();
-  await expect(page.getByRole('heading', { name: '5 worktrees belong somewhere else' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: '6 worktrees belong somewhere else' })).toBeVisible();
   await page.getByRole('button', { name: 'Migrate all' }).click();
   await dialog.getByRole('button', { name: /^Migrate/ }).click();
   await expect(page.getByText('1 worktree belongs somewhere else')).toBeVisible();
-  expect(['a', 'b', 'fix/linked', 'moved'].map((branch) => stateOf(homeOf(repo, branch)))).toEqual(before);
+  expect(['a', 'b', 'fix/linked', 'moved', 'far'].map((branch) => stateOf(homeOf(repo, branch)))).toEqual(before);
   expect(existsSync(locked.path)).toBe(true);
 });

@@ -3,7 +3,9 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recoverInterrupted } from '../../main/operations/recovery';
+import { callProcedure } from '../../main/procedures';
 import { dataPath } from '../../main/system/data-folder';
+import { listFolder } from '../../main/system/files';
 import { writeFile } from '../support/agents';
 import { call } from '../support/call';
 import { succeed } from '../support/operate';
@@ -27,6 +29,7 @@ test('across devices it is copied and compared, and the original is archived as 
   const { steps, results } = await migrate(repo);
   expect(steps[0]).toMatchObject({
     outcome: 'moved',
+    diagnostic: { code: 'worktree.cross_device' },
     before: { tree_manifest_digest: expect.any(String) },
     after: steps[0].before,
   });
@@ -85,4 +88,19 @@ test('a copy that someone wrote to before it was taken back is kept', async (con
   const { steps } = await migrate(repo);
   expect(stateOf(tree)).toEqual(before);
   expect(new Checkout(/kept at (.*)\.$/.exec(steps[0].message)[1]).read('late.txt')).toBe('mine\n');
+});
+
+test('a cancelled copy leaves no draft', async (context) => {
+  const device = otherDevice(context);
+  const repo = shop();
+  const tree = stray(repo, 'cart', join(device, 'cart'));
+  const before = stateOf(tree);
+  installProgram('cp', `${CP} "$@"; exec sleep 60`);
+  const cancel = new AbortController();
+  const running = callProcedure('migrate', { confirm: ['*'] }, { cwd: repo.path, signal: cancel.signal });
+  await expect.poll(() => listFolder(`${repo.path}-wt`), { timeout: 20_000 }).toHaveLength(1);
+  cancel.abort();
+  expect(await running).toMatchObject({ ok: false, moved: 0 });
+  expect(stateOf(tree)).toEqual(before);
+  await expectTidy(repo, device);
 });

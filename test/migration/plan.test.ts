@@ -210,7 +210,7 @@ test.for([
   const report = await migrate(repo);
   expect(report).toMatchObject({ ok: false, failed: 1, moved: 0, applied: false });
   expect(report.steps).toMatchObject([
-    { outcome: 'failed', differences: [difference], blockers: [{ code: 'worktree.migration_verification_failed' }] },
+    { outcome: 'failed', differences: [difference], diagnostic: { code: 'worktree.migration_verification_failed' } },
   ]);
   expect(tree.read(file)).toBe('meanwhile\n');
   expect(existsSync(home.path)).toBe(false);
