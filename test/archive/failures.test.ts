@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, rmSync, statfsSync, statSync, write
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { newEntryId } from '../../main/archive/manifest';
-import { storeEntry } from '../../main/archive/store';
+import { settleEntry, storeEntry } from '../../main/archive/store';
 import { readInventory } from '../../main/inventory/inventory';
 import { recoverInterrupted } from '../../main/operations/recovery';
 import { dataPath } from '../../main/system/data-folder';
@@ -221,4 +221,17 @@ test('worktrees of several repositories and the folder around them are one entry
   expect(existsSync(set.path)).toBe(false);
   await succeed(repos[1], 'archive_restore', { ids: ['login'] });
   expect([describeFolder(set.path), ...worktrees.map(stateOf)]).toEqual(before);
+});
+
+test('git at work in the worktree while it is being archived brings it back', async () => {
+  const { repo, cart } = landedScene();
+  const inventory = await readInventory(cart.path);
+  const members = [{ inventory, label: 'cart', worktree: inventory.current, ...inventory.current, deleteBranch: true }];
+  const id = newEntryId();
+  const storing = storeEntry(id, { operation: 'remove', label: 'cart', summary: '', members });
+  cart.write({ 'late.txt': 'late\n' }).git('add', 'late.txt');
+  const before = [stateOf(cart)];
+  await expect(storing).rejects.toMatchObject({ code: 'changed' });
+  expect(await settleEntry(id)).toBeUndefined();
+  await expectNothingLost(repo, [cart], before);
 });
