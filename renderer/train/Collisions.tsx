@@ -56,7 +56,9 @@ function Unknowns({ repo, entries }: { repo: Repository; entries: Unpredicted[] 
         <button type="button" key={index} className="list-line" onClick={() => show({ repo: repo.path, row: row.id })}>
           <Swatch kind="unknown" />
           <span className="clip">{merge ? `${row.label} and ${labelOf(repo, merge.row)}` : row.label}</span>
-          <small className="clip grow">{CAUSE_WORDS[merge?.cause ?? 'unreadable']}</small>
+          <small className="clip grow">
+            {!merge && row.order ? 'some edits were left out' : CAUSE_WORDS[merge?.cause ?? 'unreadable']}
+          </small>
         </button>
       ))}
     </div>

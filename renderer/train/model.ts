@@ -89,7 +89,7 @@ export function matrixOf(members: Row[]): MatrixLine[] {
 
 export interface Unpredicted {
   row: Row;
-  /** Absent when nothing at all is known of the row. */
+  /** Absent when the row itself could not be read, or not all of it. */
   merge?: Undetermined;
 }
 
@@ -105,7 +105,7 @@ export function collisionsOf(rows: Row[], { components }: Train): Collisions {
   const groups = components.map((ids) => ids.flatMap((id) => byId.get(id) ?? [])).filter(({ length }) => length > 1);
   const unpredicted = new Map<string, Unpredicted>();
   for (const row of rows) {
-    if (row.order === null) unpredicted.set(row.id, { row });
+    if (row.order === null || row.order?.snapshot === 'partial') unpredicted.set(row.id, { row });
     for (const merge of row.order?.undetermined ?? []) {
       unpredicted.set([row.id, merge.row].sort().join('\0'), { row, merge });
     }

@@ -10,20 +10,22 @@ export const FILTER_ID = 'filter';
 
 interface FiltersProps {
   rows: Row[];
+  /** The reading goes on, so a count of none is not yet an answer. */
+  awaited: boolean;
   view: TableView;
   onView(change: Partial<TableView>): void;
   /** The keyboard leaves the field for the rows. */
   onLeave(): void;
 }
 
-export function Filters({ rows, view, onView, onLeave }: FiltersProps): ReactNode {
+export function Filters({ rows, awaited, view, onView, onLeave }: FiltersProps): ReactNode {
   const agentPrefixes = useSettings().data?.agent_branch_prefixes;
   const prefixes = useMemo(() => branchPrefixes(rows, agentPrefixes ?? []), [rows, agentPrefixes]);
   const scopes = Object.entries(SCOPES).map(([value, { label, takes }]) => ({
     value: value as Scope,
     label: (
       <>
-        {label} <span className="count">{rows.filter(takes).length}</span>
+        {label} <span className="count">{rows.filter(takes).length || (awaited ? '–' : 0)}</span>
       </>
     ),
   }));

@@ -4,7 +4,7 @@ import { CleanUpOffer } from '../archive/clean-up';
 import { useCommands } from '../commands/handlers';
 import { DetailPane } from '../detail/DetailPane';
 import { selection } from '../frame/navigation';
-import type { Repository } from '../frame/repository';
+import { isBeingRead, type Repository } from '../frame/repository';
 import { useRemembered } from '../host/settings';
 import { Button } from '../kit/Button';
 import { focusPage } from '../kit/Scroller';
@@ -55,7 +55,7 @@ export function WorktreesTab({ repo }: { repo: Repository }): ReactNode {
   return (
     <div className="worktrees">
       <div className="table-side">
-        <Filters rows={rows} view={view} onView={changeView} onLeave={enterTable} />
+        <Filters rows={rows} awaited={isBeingRead(repo)} view={view} onView={changeView} onLeave={enterTable} />
         {lines.length > 0 && (
           <Table repo={repo} lines={lines} selected={selected} pulls={pulls} view={view} onView={changeView} />
         )}

@@ -39,11 +39,12 @@ it('never lists a row as clean when a merge of it is unknown', () => {
     rowWith('driver', { undetermined: [{ row: 'its other side', paths: [], cause: 'merge_driver' }] }),
     rowWith('its other side'),
     rowWith('unread', null),
+    rowWith('capped', { snapshot: 'partial' }),
     rowWith('stale', { trunk_conflict: against('') }),
   ];
   const { clean, unpredicted, withTrunk } = collisionsOf(rows, { components: [] });
   expect(clean.map(({ id }) => id)).toEqual(['clean']);
-  expect(unpredicted.map(({ row }) => row.id)).toEqual(['driver', 'unread']);
+  expect(unpredicted.map(({ row }) => row.id)).toEqual(['driver', 'unread', 'capped']);
   expect(withTrunk.map(({ id }) => id)).toEqual(['stale']);
 });
 
