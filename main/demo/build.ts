@@ -6,6 +6,7 @@ import { dataPath } from '../system/data-folder';
 import { listFolder, lstatIfPresent, makePrivateFolder, realPath } from '../system/files';
 import { landedWork } from './landed-work';
 import { openWork } from './open-work';
+import { recordedWork } from './recorded-work';
 import { FIRST_FILES } from './shop';
 import { AUTHOR, Checkout, Stage } from './stage';
 import { strayWork } from './stray-work';
@@ -50,14 +51,14 @@ export async function buildDemo(dir: string | undefined, { signal, emit }: CallC
   const folder = realPath(dir ?? freshFolder());
   claim(folder);
   const shop = new Checkout(new Stage(folder, signal), join(folder, 'shop'));
-  const chapters = [openShop, landedWork, strayWork, openWork];
+  const chapters = [openShop, landedWork, strayWork, openWork, recordedWork];
   try {
     for (const [done, chapter] of chapters.entries()) {
       emit?.({ type: 'progress', message: 'Building the demo', done, total: chapters.length });
       await chapter(shop);
     }
   } catch (error) {
-    for (const made of ['shop', 'shop-wt', 'shop-pagination', 'origin.git']) {
+    for (const made of ['shop', 'shop-wt', 'shop-pagination', 'origin.git', 'handbook', 'sets']) {
       rmSync(join(folder, made), { recursive: true, force: true, maxRetries: 3 });
     }
     throw error;

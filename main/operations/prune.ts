@@ -7,6 +7,7 @@ import type { FoundSet } from '../sets/find-sets';
 import { isLive, type Link } from '../sets/links';
 import { identityOf, storedPart, usable } from '../sets/record';
 import { surveyScope } from '../sets/scope';
+import { remembered } from '../system/batch';
 import { lstatIfPresent } from '../system/files';
 import { type ArchiveItem, archiveItems } from './archive-step';
 import { type ForgetItem, forgetItems } from './forget-step';
@@ -28,7 +29,8 @@ type Judge = ReturnType<typeof duenessJudge>;
 /** The codes that mean "could not read or judge", as against "judged, and it stays". */
 const UNJUDGED = /unknown$|unreadable$|^(record_outside_git|records_differ|other_set|path_is_link)$/;
 
-function kept({ id, label }: Subject, code: string, message: string, remedy = 'Nothing needs doing.'): Kept {
+/** Without a remedy, nothing is wrong with it. */
+function kept({ id, label }: Subject, code: string, message: string, remedy = ''): Kept {
   return { id, label, refusals: [{ code, message, remedy }] };
 }
 
@@ -64,7 +66,7 @@ async function sortSingle(link: Link, { deleteBranches }: PruneWish, judge: Judg
   const { path, adminDir, record } = link;
   const subject = { id: path, label: (await branchAt(adminDir)) ?? basename(path) };
   if (record instanceof Error) return kept(subject, 'record_unreadable', `${record.message}.`, 'Correct that file.');
-  if (!record) return kept(subject, 'no_record', 'It has no record.');
+  if (!record) return kept(subject, 'no_record', 'There is no record to go by.');
   if (!isLive(link)) {
     return kept(subject, 'missing', `${path} is gone, or no longer this worktree.`, 'See `agentwt repair`.');
   }
@@ -109,6 +111,17 @@ function presentKept({ id, label, why, refusals }: Kept, strict: boolean): Draft
   };
 }
 
+function needsNothing({ refusals }: Kept): boolean {
+  return refusals.every(({ remedy }) => !remedy);
+}
+
+/** One line for each reason, so that fifty worktrees without a record do not bury the rest. */
+function listKept(all: Kept[]): string[] {
+  const labels = new Map<string, string[]>();
+  for (const { label, refusals } of all) remembered(labels, refusals[0]!.message, () => []).push(label);
+  return [...labels].map(([reason, names]) => `Kept: ${names.sort().join(', ')}. ${reason}`);
+}
+
 export function pruneOperation(folder: string, wish: PruneWish): Operation {
   return {
     name: 'prune',
@@ -134,11 +147,12 @@ export function pruneOperation(folder: string, wish: PruneWish): Operation {
       ];
       const archived = all.filter((one): one is ArchiveItem => 'request' in one);
       const forgotten = all.filter((one): one is ForgetItem => 'change' in one);
-      const staying = all.filter((one): one is Kept => !('facts' in one)).map((one) => presentKept(one, wish.strict));
+      const staying = all.filter((one): one is Kept => !('facts' in one));
+      const blocked = staying.filter((one) => !needsNothing(one)).map((one) => presentKept(one, wish.strict));
       return {
         title: archived.length + forgotten.length > 0 ? 'Prune what has run its course' : 'Nothing to prune',
-        items: [...archived, ...forgotten, ...staying],
-        notes: archived.length > 0 ? [ARCHIVE_NOTE] : [],
+        items: [...archived, ...forgotten, ...blocked],
+        notes: [...listKept(staying.filter(needsNothing)), ...(archived.length > 0 ? [ARCHIVE_NOTE] : [])],
         async apply(accepted, run) {
           await archiveItems(
             archived.filter((item) => accepted.includes(item)),

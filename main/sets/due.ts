@@ -27,7 +27,10 @@ export function duenessJudge(scope: Scope): (record: WorktreeRecord, members: Ho
   return async (record, members) => {
     if (isExpired(record)) return { due: true, reason: `It ${lifeLabel(record)}.` };
     if (record.ephemeral) return { due: true, reason: 'It was created as ephemeral.' };
-    const kept = { due: false, reason: record.expires_at ? `It has ${lifeLabel(record)}.` : 'It has no time to live.' };
+    const kept = {
+      due: false,
+      reason: record.expires_at ? `It has ${lifeLabel(record)}.` : 'No time to live was set.',
+    };
     try {
       // Outside a workspace there is no project to leave, and one that was deleted can say nothing.
       if (configFilesIn(record.project).length === 0) return kept;

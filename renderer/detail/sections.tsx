@@ -16,6 +16,7 @@ import { BranchWarnings } from '../landing/BranchWarnings';
 import { PickButton, PickTick } from '../landing/picking';
 import { CAUSE_WORDS } from '../train/Collisions';
 import { showConflict } from '../train/ConflictDialog';
+import { RecordSection } from '../sets/records';
 import { Swatch } from '../train/Matrix';
 import { kindOf } from '../train/model';
 import { type CellProps, editsInWords } from '../worktrees/columns';
@@ -287,5 +288,6 @@ export const ROW_SECTIONS = [
   Safety,
   RowDiagnostics,
   Pull,
+  RecordSection,
   About,
 ];

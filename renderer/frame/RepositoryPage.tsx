@@ -7,6 +7,7 @@ import type { WatchedRepository } from '../../shared/fleet';
 import { cleanUp } from '../archive/clean-up';
 import { useCommands } from '../commands/handlers';
 import { FindingsButton } from '../detail/Findings';
+import { NewWorktreeButton } from '../create/NewWorktree';
 import { Age } from '../kit/Age';
 import { Button } from '../kit/Button';
 import { Tag } from '../kit/Mark';
@@ -73,6 +74,7 @@ export function RepositoryPage({ repository, tab }: { repository: WatchedReposit
         <span className="grow" />
         <ReadingState repository={repository} />
         {repo && <FetchButton repository={repository} />}
+        {repo && <NewWorktreeButton repo={repo} />}
       </div>
       {polling && <Note tone="muted">Changes show with a delay. {polling}</Note>}
       {repo && error && <FailureNote error={error} />}

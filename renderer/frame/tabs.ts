@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import type { CommandName } from '../../shared/commands';
 import { ArchiveTab } from '../archive/ArchiveTab';
 import { LayoutTab } from '../layout/LayoutTab';
+import { SetsTab } from '../sets/SetsTab';
 import { TrainTab } from '../train/TrainTab';
 import { WorktreesTab } from '../worktrees/WorktreesTab';
 import type { Repository } from './repository';
@@ -18,4 +19,5 @@ export const TABS: Tab[] = [
   { id: 'train', command: 'tab_train', Page: TrainTab },
   { id: 'layout', command: 'tab_layout', Page: LayoutTab },
   { id: 'archive', command: 'tab_archive', Page: ArchiveTab },
+  { id: 'sets', command: 'tab_sets', Page: SetsTab },
 ];

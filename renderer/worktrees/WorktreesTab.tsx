@@ -10,6 +10,7 @@ import { Button } from '../kit/Button';
 import { focusPage } from '../kit/Scroller';
 import { Empty } from '../kit/states';
 import { useStore } from '../kit/store';
+import { PruneOffer } from '../sets/records';
 import { Filters } from './Filters';
 import { usePullRequests } from './pull-requests';
 import { ROW_ACTIONS, type Rows, whyNot } from './row-actions';
@@ -67,6 +68,7 @@ export function WorktreesTab({ repo }: { repo: Repository }): ReactNode {
             actions={<Button onClick={() => changeView(NO_FILTER)}>Clear the filters</Button>}
           />
         )}
+        <PruneOffer repo={repo} />
         <CleanUpOffer repo={repo} />
       </div>
       <DetailPane repo={repo} selected={selected} pulls={pulls} />

@@ -23,6 +23,7 @@ import type { Holder } from '../../shared/holders';
 import type { Row, VerdictState } from '../../shared/status';
 import { Mark, Tag, type Tone } from '../kit/Mark';
 import { Pending } from '../kit/states';
+import { RecordTags } from '../sets/records';
 
 interface Look {
   icon: LucideIcon;
@@ -106,6 +107,7 @@ export function RowTags({ row }: { row: Row }): ReactNode {
           locked
         </Tag>
       )}
+      <RecordTags set={row.set} record={row.record} />
       {dirty?.in_progress && <Tag tone="warn">in {dirty.in_progress}</Tag>}
       {row.moved_under && <Tag tone="warn">branch moved under it</Tag>}
       {holds_queued_branch && <Tag tone="warn">queued branch</Tag>}

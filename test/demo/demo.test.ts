@@ -41,9 +41,11 @@ test('has a worktree in every state', async () => {
   expect(row('codex/postcode-check').order.conflicts_with).toMatchObject([{ uncommitted: true }]);
   expect(row('claude/search-any-case').order.stacked_on).toBe(row('claude/search').id);
   expect(row('claude/discounts').order.train_position).toBeDefined();
+  expect((await call(repo, 'set_list')).sets).toMatchObject([{ name: 'returns', members: [{}, {}], blockers: [] }]);
 
   const { stdout } = agentwt(repo, ['status']);
-  expect(stdout).toMatch(/^WORKTREE +AGENT +VERDICT +↑↓ +EDITS +TRAIN$/m);
+  expect(stdout).toMatch(/^review\/audit .* expired \w+ ago · agent=review$/m);
+  expect(stdout).toMatch(/^WORKTREE +AGENT +VERDICT +↑↓ +EDITS +TRAIN +RECORD$/m);
   expect(stdout).toMatch(/^claude\/login +✓ squashed in \w{7} +↑2 ↓\d+$/m);
   expect(stdout).toMatch(/^claude\/checkout-form .*task.* \+1 ~1 \?1 .*✕ codex\/postcode-check\*$/m);
   expect(stdout).toMatch(/^claude\/discounts .* #\d+ ✕ claude\/sales-tax$/m);

@@ -20,9 +20,16 @@ import {
   worktreeCount,
 } from './workspace';
 
+const NOTED = { not_due: /left|No time to live/, no_record: /no record/, path_reused: /Something else/ };
+
 /** By label: `taken`, or the first reason that it is kept for. */
-function fates({ plan: { items } }: OperationReport) {
-  return Object.fromEntries(items.map(({ label, refusals }) => [label, refusals[0]?.code ?? 'taken']));
+function fates({ plan: { items, notes } }: OperationReport) {
+  const noted = notes.flatMap((note) => {
+    const [, labels, reason] = /^Kept: (.+?)\. (.+)/.exec(note) ?? [];
+    const fate = Object.entries(NOTED).find(([, words]) => words.test(reason ?? ''))?.[0];
+    return labels?.split(', ').map((label) => [label, fate]) ?? [];
+  });
+  return Object.fromEntries([...items.map(({ label, refusals }) => [label, refusals[0]?.code ?? 'taken']), ...noted]);
 }
 
 test('takes single worktrees that are expired or ephemeral and hold nothing, and says why the rest stay', async () => {

@@ -244,7 +244,7 @@ describe('sets that are not ours', () => {
     const admin = adminDirOf(tree!);
     const before = describeFolder(admin);
     rmSync(scene.inSet('login').path, { recursive: true });
-    expect(refusalCodes(await operate(scene.acme, 'prune'))).toEqual(['set_gone']);
+    expect((await operate(scene.acme, 'prune')).plan.notes).toEqual([expect.stringMatching(/^Kept: login.*meta's/)]);
     expect(describeFolder(admin)).toEqual(before);
   });
 });
