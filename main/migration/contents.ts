@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { relative } from 'node:path';
+import pLimit from 'p-limit';
 import { watchForMounts } from '../system/mounts';
 import { childPath, walkFolder } from '../system/walk';
 
@@ -14,7 +15,14 @@ export interface Contents {
   unreadable: string[];
 }
 
-export async function readContents(root: string, signal?: AbortSignal): Promise<Contents> {
+// A walk keeps the thread busy, so several at once only stall it for longer.
+const oneAtATime = pLimit(1);
+
+export function readContents(root: string, signal?: AbortSignal): Promise<Contents> {
+  return oneAtATime(walkContents, root, signal);
+}
+
+async function walkContents(root: string, signal?: AbortSignal): Promise<Contents> {
   const own = (path: string | Buffer): string => relative(root, String(path));
   const contents: Contents = { checkouts: [], repositories: [], links: [], mounts: [], unreadable: [] };
   const mounts = watchForMounts(root);

@@ -10,6 +10,7 @@ import { ownCommand } from '../topology/diagnostics';
 import { resolvedPath } from '../topology/layout';
 import type { Contents } from './contents';
 import { readGitFile } from './pointers';
+import { within } from './routes';
 
 const HOLDER_REMEDIES: Record<string, Pick<Refusal, 'remedy' | 'passed_by'>> = {
   live_agent: { remedy: 'End that session first.' },
@@ -38,7 +39,7 @@ function occupancyRefusals(worktree: Worktree, holders: HolderReading): Refusal[
 
 /** The worktrees below a real path. */
 export function worktreesInside({ worktrees }: Inventory, folder: string): Worktree[] {
-  return worktrees.filter(({ path, exists }) => exists && path !== folder && isInside(path, folder));
+  return worktrees.filter(({ path, exists }) => exists && path !== folder && within(path, folder));
 }
 
 /** Who or what is using a worktree, or one inside it. It is cheap enough to ask again just before the move. */

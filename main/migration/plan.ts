@@ -5,13 +5,12 @@ import type { Diagnostic } from '../../shared/topology';
 import { countChanges, readChanges } from '../inventory/changes';
 import { resolveTarget, type Target } from '../inventory/targets';
 import { isReadable, labelOf, type Worktree } from '../inventory/worktrees';
-import { isInside } from '../system/files';
 import { diagnoseDestination } from '../topology/destination';
 import { diagnose, ownCommand } from '../topology/diagnostics';
 import { resolvedPath } from '../topology/layout';
 import { readConversationNotes } from './conversations';
 import { residentTrips } from './drive';
-import { isVacated, keepPassable, nextConvoy } from './routes';
+import { isVacated, keepPassable, nextConvoy, within } from './routes';
 import { passengersOf, planTrip, readScene, residentsOf, type Scene, sectionsOf, type Trip } from './trips';
 
 export interface MigrationRequest {
@@ -57,8 +56,8 @@ export function diagnoseWay(scene: Scene, trip: Trip, leaving: Trip[]): Diagnost
   const conflict = (why: string): Diagnostic[] => [
     diagnose('destination_conflict', subject, `${subject.expected} ${why}`, remedy),
   ];
-  const around = leaving.filter(({ from }) => isInside(trip.to, from));
-  const resident = around.flatMap((one) => residentsOf(scene, one)).find((one) => isInside(trip.to, one.path));
+  const around = leaving.filter(({ from }) => within(trip.to, from));
+  const resident = around.flatMap((one) => residentsOf(scene, one)).find((one) => within(trip.to, one.path));
   if (resident) return conflict(`lies inside the worktree ${resident.path}. That has to make way first.`);
   const isPromised = placements.occupants.get(trip.to)?.exists === false;
   const isDirect = around.length > 0 || resolvedPath(dirname(trip.to)).toLowerCase() === dirname(trip.to).toLowerCase();

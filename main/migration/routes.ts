@@ -15,7 +15,11 @@ export interface Leg<R extends Route> extends Route {
   siding: string;
 }
 
-const within = (path: string, folder: string): boolean => path === folder || path.startsWith(folder + sep);
+/** For real paths, and much cheaper than `isInside`: every pair of routes is compared. */
+export function within(path: string, folder: string): boolean {
+  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep);
+}
+
 const overlap = (a: string, b: string): boolean => within(a, b) || within(b, a);
 
 export function temporaryPath(folder: string, stem: string): string {

@@ -26,6 +26,8 @@ export interface Scene {
 export interface Trip extends Traveller {
   worktree: Worktree;
   contents: Contents;
+  /** The worktrees inside it. */
+  inner: Worktree[];
   copied: boolean;
   /** Only on a way back: the worktrees at home inside `to`, which it had held before. */
   lodgers?: Worktree[];
@@ -52,22 +54,30 @@ export async function planTrip(scene: Scene, worktree: Worktree & { adminDir: st
     ...inUseRefusals(inventory, worktree, holders),
     ...folderRefusals(inventory, worktree, contents, copied),
   ];
-  return { label: labelOf(worktree), adminDir: worktree.adminDir, from, to, worktree, contents, copied, refusals };
+  const inner = worktreesInside(inventory, from);
+  return {
+    label: labelOf(worktree),
+    adminDir: worktree.adminDir,
+    from,
+    to,
+    worktree,
+    contents,
+    inner,
+    copied,
+    refusals,
+  };
 }
 
 /** The worktrees inside one that moves which are at home already. Each steps aside and comes back. */
-export function residentsOf(
-  { inventory, placements }: Scene,
-  { from, lodgers = [] }: Trip,
-): (Worktree & { adminDir: string })[] {
-  return [...worktreesInside(inventory, from), ...lodgers]
+export function residentsOf({ placements }: Scene, { inner, lodgers = [] }: Trip): (Worktree & { adminDir: string })[] {
+  return [...inner, ...lodgers]
     .filter(isReadable)
     .filter(({ path }) => placements.worktrees.get(path)?.standing === 'canonical');
 }
 
 /** The worktrees that move only because they lie inside this one. */
 export function passengersOf(scene: Scene, trip: Trip, moving: Trip[]): Worktree[] {
-  const inner = worktreesInside(scene.inventory, trip.from);
+  const { inner } = trip;
   const residents: Worktree[] = residentsOf(scene, trip);
   const leaving = inner.filter((one) => residents.includes(one) || moving.some(({ worktree }) => worktree === one));
   return inner.filter(({ path }) => !leaving.some((other) => isInside(path, other.path)));
@@ -108,9 +118,8 @@ export async function sectionsOf(
   moving: Trip[],
   conversations: string[],
 ): Promise<PlanSection[]> {
-  const { from, contents } = trip;
+  const { from, contents, inner } = trip;
   const passengers = passengersOf(scene, trip, moving);
-  const inner = worktreesInside(scene.inventory, from);
   const leaving = inner.filter((one) => !passengers.includes(one));
   const isOwn = (path: string): boolean => !leaving.some((other) => isInside(join(from, path), other.path));
   const others = [...contents.checkouts, ...contents.repositories].filter(

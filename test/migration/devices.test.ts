@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recoverInterrupted } from '../../main/operations/recovery';
@@ -8,9 +8,11 @@ import { dataPath } from '../../main/system/data-folder';
 import { listFolder } from '../../main/system/files';
 import { writeFile } from '../support/agents';
 import { call } from '../support/call';
-import { succeed } from '../support/operate';
+import { sandbox } from '../support/isolate';
+import { withMount } from '../support/mounts';
+import { plan, refusalCodes, succeed } from '../support/operate';
 import { installProgram } from '../support/programs';
-import { Checkout } from '../support/repo';
+import { Checkout, makeRepo } from '../support/repo';
 import { expectTidy, homeOf, migrate, otherDevice, shop, stateOf, stray } from './scene';
 
 const CP = execFileSync('which', ['cp'], { encoding: 'utf8' }).trim();
@@ -56,7 +58,7 @@ test('across devices it is copied and compared, and the original is archived as 
 
 test.for([
   [
-    'a disk that fills up',
+    'a copy that breaks off',
     () => installProgram('cp', `${CP} "$@"; rm "$3/.env"; echo 'No space left on device' >&2; exit 1`),
     'No space left',
   ],
@@ -103,4 +105,39 @@ test('a cancelled copy leaves no draft', async (context) => {
   expect(await running).toMatchObject({ ok: false, moved: 0 });
   expect(stateOf(tree)).toEqual(before);
   await expectTidy(repo, device);
+});
+
+test.for(['one device', 'two devices'])(
+  'a disk that is full at any point loses nothing, on %s',
+  { timeout: 300_000 },
+  async (span, context) => {
+    const disk = join(sandbox(), 'disk');
+    const work = async () => {
+      process.env.AGENTWT_HOME = join(disk, 'data');
+      const repo = makeRepo(undefined, { name: 'disk/shop' });
+      const tree = stray(repo, 'cart', span === 'one device' ? 'disk/cart' : 'cart');
+      const [before, home, filler] = [stateOf(tree), homeOf(repo, 'cart'), join(disk, 'filler')];
+      let pages = 0;
+      for (; !existsSync(home.path); pages++) {
+        const { bavail, bsize } = statfsSync(disk);
+        writeFileSync(filler, Buffer.alloc((bavail - pages) * bsize));
+        const answer = await plan(repo, 'migrate', { confirm: ['*'] }).catch((error) => error.message);
+        if (!answer.ok) expect(JSON.stringify(answer)).toMatch(/space/i);
+        rmSync(filler);
+        await recoverInterrupted();
+        expect(stateOf(existsSync(home.path) ? home : tree)).toEqual(before);
+        await expectTidy(repo);
+      }
+      expect(pages).toBeGreaterThan(2);
+    };
+    await withMount(context, disk, work, ['-t', 'tmpfs', '-o', 'size=4m', 'tmpfs']);
+  },
+);
+
+test('a mount inside it is never copied', async (context) => {
+  const repo = shop();
+  const tree = stray(repo, 'cart', join(otherDevice(context), 'cart'));
+  await withMount(context, join(tree.path, 'build'), async () => {
+    expect(refusalCodes(await migrate(repo))).toEqual(['mount_inside']);
+  });
 });
