@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { listIgnoredRoots } from '../git/ignored-roots';
+import { readIgnored } from '../git/ignored-list';
 import { toBytePath } from '../git/paths';
 import type { Changes, ChangesByWorktree } from '../inventory/changes';
 import type { Inventory } from '../inventory/inventory';
@@ -123,7 +123,8 @@ export class RepositoryWatch {
       watch: new FolderWatch(worktree.path, {
         async readSkipped() {
           // Where git cannot say, the reading reports why, and too much is watched rather than too little.
-          const ignored = await listIgnoredRoots({ cwd: worktree.path }).catch(() => []);
+          const listed = await readIgnored({ cwd: worktree.path }).catch(() => []);
+          const ignored = listed.map((path) => toBytePath(path.replace(/\/$/, '')));
           const skipped = new Set<string>([...ignored, ...entry.nested, ...(worktree.primary ? ['.git'] : [])]);
           return (path) => skipped.has(path) || path.includes('/.git/');
         },

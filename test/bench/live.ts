@@ -1,10 +1,12 @@
 // npm run bench -- live SOURCE… [--repositories 26] [--worktrees 128] [--saves 40] [--idle 60]
 //                       [--agents 20] [--churn 600] [--pause 1000] [--keep DIR]
 // Measures the built desktop app in real Electron, on Linux. --idle and --churn are seconds, and 0 leaves a part out.
+// --keep builds the repositories once. The agents leave their unfinished worktrees in them.
+import { deepStrictEqual } from 'node:assert';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { parseArgs } from 'node:util';
 import { CHANNELS } from '../../shared/transport';
 import { ABSENT, callFromPage, launchDesktop, startDisplay, writeSettings } from '../e2e/launch';
 import { agentwt } from '../support/cli';
@@ -139,14 +141,18 @@ async function measureChurn({ page, pid }, repos: string[]) {
   for (const failure of failures.slice(0, 10)) console.log(failure);
   printLimit(`failures among ${commands} git commands of ${size.agents} agents`, failures.length, 0);
   printLimit(`memory of the whole app (${describeTrend(memory)} MB), peak`, Math.max(...memory), 500, ' MB');
-  const stale = (await settled(page)).filter(
-    ({ path, document }) =>
-      !isDeepStrictEqual(
+  const stale = (await settled(page)).filter(({ path, document }) => {
+    try {
+      deepStrictEqual(
         JSON.parse(JSON.stringify(document)),
         agentwt({ path }, ['status', '--json', '--no-cache']).json(),
-      ),
-  );
-  for (const { path } of stale) console.log(`${path} differs`);
+      );
+      return false;
+    } catch (error) {
+      console.log(`${path}: ${error.message}`);
+      return true;
+    }
+  });
   printLimit('repositories whose last picture differs from a cold status', stale.length, 0);
 }
 
