@@ -60,7 +60,7 @@ async function discard(addition: Addition, { top }: Creation): Promise<void> {
   await deleteFolder(path);
   if (adminDir) await deleteFolder(adminDir);
   deleteIfEmpty(join(commonDir, 'worktrees'));
-  if (start) await dropUnusedBranch(placeOf(commonDir), branch, start.commit);
+  if (start && lstatIfPresent(commonDir)) await dropUnusedBranch(placeOf(commonDir), branch, start.commit);
   for (let parent = dirname(path); isInside(parent, top) && deleteIfEmpty(parent);) parent = dirname(parent);
 }
 

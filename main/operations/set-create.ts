@@ -9,7 +9,7 @@ import { branchAt, gitDirAt } from '../git/git-dirs';
 import { findSet, type FoundSet } from '../sets/find-sets';
 import { listLinks } from '../sets/links';
 import { newRecord, type RecordOptions, storedPart, type StoredRecord } from '../sets/record';
-import { chooseProjects, readScope, type Scope } from '../sets/scope';
+import { chooseProjects, describeAbsent, readScope, type Scope } from '../sets/scope';
 import type { Project } from '../sets/workspace';
 import { settingsFor } from '../settings/store';
 import { isInside, listFolder, lstatIfPresent } from '../system/files';
@@ -148,8 +148,7 @@ export function createSetOperation(folder: string, wish: MembersWish & RecordOpt
       const taken = lstatIfPresent(set) ? [{ code: 'destination_conflict', message: `${set} exists.`, remedy }] : [];
       const item = await planMembers(projects, { scope, set, branch: wish.branch ?? name, from, record }, taken);
       const summary = `Makes ${count(projects.length, 'worktree')} in ${set}`;
-      const absent = repositories?.length ? [] : (workspace?.absent.filter(({ alias }) => alias !== '.') ?? []);
-      const notes = absent.map(({ alias }) => `${alias} has not been cloned, and is left out.`);
+      const notes = repositories?.length ? [] : describeAbsent(scope);
       const onMade = (): void => hideRoot(scope, set);
       return proposeCreation(`Create the set ${name}`, { ...item, summary, set: { onMade } }, notes);
     },

@@ -39,7 +39,7 @@ export function duenessJudge(scope: Scope): (record: WorktreeRecord, members: Ho
       const { projects, absent, faults } = await workspaces.get(path)!;
       const isListed = ({ alias, commonDir }: Holding): boolean =>
         projects.some((project) => project.commonDir === commonDir) ||
-        absent.some((project) => project.alias === alias);
+        absent.some((project) => project.alias === alias || project.name === alias);
       if (members.some(isListed)) return kept;
       if (faults[0]) throw faults[0];
       return {

@@ -4,7 +4,7 @@ import { branchAt } from '../git/git-dirs';
 import type { CallContext } from '../procedures/handler';
 import { findSet, type FoundSet, surveySets } from './find-sets';
 import { usable } from './record';
-import { projectsIn, readScope } from './scope';
+import { describeAbsent, projectsIn, readScope } from './scope';
 
 async function present(set: FoundSet): Promise<WorktreeSet> {
   const { name, path, state, members, strays, stale, blockers } = set;
@@ -34,7 +34,7 @@ export async function listSets(folder: string): Promise<SetList> {
     root: scope.root,
     repositories: (scope.workspace?.projects ?? projectsIn(scope)).map(({ alias, path }) => ({ alias, path })),
     sets: await Promise.all(sets.map(present)),
-    findings: faults.map(({ message }) => message),
+    findings: [...faults.map(({ message }) => message), ...describeAbsent(scope)],
   };
 }
 

@@ -63,6 +63,11 @@ export function projectsIn({ workspace, current }: Scope): Project[] {
   return distinct([...(workspace?.projects ?? []), ...(current ? [current] : [])]);
 }
 
+export function describeAbsent({ workspace }: Scope): string[] {
+  const absent = workspace?.absent.filter(({ alias }) => alias !== '.') ?? [];
+  return absent.map(({ name, path }) => `The project ${name} is left out: no repository is at ${path}`);
+}
+
 function findProject({ workspace, folder }: Scope, name: string): Project {
   const isNamed = (project: Omit<Project, 'commonDir'>): boolean =>
     project.name === name || project.alias === posix.normalize(name).replace(/\/$/, '');

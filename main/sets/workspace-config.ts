@@ -23,6 +23,8 @@ function countKeys(value: unknown): number {
 
 async function parse(file: string, text: string): Promise<unknown> {
   if (text.includes('\0')) throw new Error('it is not UTF-8 text');
+  if (text.includes('\r') && !text.includes('\n') && /\.ya?ml$/.test(file))
+    throw new Error('its lines end with CR alone');
   if (!text.trim()) throw new Error('it is empty');
   if (/\.ya?ml$/.test(file)) return (await import('yaml')).parse(text, { merge: true, logLevel: 'error' });
   const content: unknown = JSON.parse(text);

@@ -23,6 +23,18 @@ function Sets({ repo, list, version }: { repo: string; list: SetList; version: u
       New set…
     </Button>
   );
+  const unread = findings.length > 0 && (
+    <details>
+      <summary className="muted">{count(findings.length, 'finding')}</summary>
+      <div className="stack">
+        {findings.map((finding) => (
+          <Note key={finding} tone="warn">
+            {finding}
+          </Note>
+        ))}
+      </div>
+    </details>
+  );
   if (sets.length + findings.length === 0) {
     return (
       <Empty icon={Boxes} title="No sets yet" actions={create}>
@@ -42,11 +54,7 @@ function Sets({ repo, list, version }: { repo: string; list: SetList; version: u
           </Button>
           {create}
         </div>
-        {findings.map((finding) => (
-          <Note key={finding} tone="warn">
-            {finding}
-          </Note>
-        ))}
+        {unread}
         {sets.map((set) => (
           <SetCard key={set.path} repo={repo} set={set} version={version} />
         ))}

@@ -100,8 +100,8 @@ test("an expired set stays for one member's work or for a loose file, and meta's
   });
 });
 
-test('takes what has left the project, found by its folder', async () => {
-  const { acme, api } = makeWorkspace();
+test.each(LAYOUTS)('takes what has left the project, found by its folder: %s', async (layout) => {
+  const { acme, api } = makeWorkspace(layout);
   await succeed(acme, 'set_create', { name: 'alone', repositories: ['api'] });
   await succeed(acme, 'set_create', { name: 'both' });
   await succeed(api, 'create', { branch: 'single' });
@@ -161,21 +161,24 @@ test.each<[string, (scene: Scene) => unknown]>([
   expect(describeFolder(scene.acme.path)).toEqual(before);
 });
 
-test('for a set whose folders are all gone it drops only our records, which undo writes back', async () => {
-  const { acme, api, inSet } = makeWorkspace();
-  await succeed(acme, 'set_create', { name: 'login' });
-  const file = recordFileOf(inSet('login', 'api'));
-  const text = readFileSync(file, 'utf8');
-  rmSync(inSet('login').path, { recursive: true });
-  expect((await call(acme, 'set_list')).sets).toMatchObject([{ name: 'login', state: 'gone' }]);
-  await succeed(acme, 'prune');
-  expect([existsSync(file), worktreeCount(api), (await call(acme, 'set_list')).sets]).toEqual([false, 1, []]);
-  await succeed(acme, 'undo');
-  expect(readFileSync(file, 'utf8')).toBe(text);
-});
+test.each(LAYOUTS)(
+  'for a set whose folders are all gone it drops only our records, which undo writes back: %s',
+  async (layout) => {
+    const { acme, api, inSet } = makeWorkspace(layout);
+    await succeed(acme, 'set_create', { name: 'login' });
+    const file = recordFileOf(inSet('login', 'api'));
+    const text = readFileSync(file, 'utf8');
+    rmSync(inSet('login').path, { recursive: true });
+    expect((await call(acme, 'set_list')).sets).toMatchObject([{ name: 'login', state: 'gone' }]);
+    await succeed(acme, 'prune');
+    expect([existsSync(file), worktreeCount(api), (await call(acme, 'set_list')).sets]).toEqual([false, 1, []]);
+    await succeed(acme, 'undo');
+    expect(readFileSync(file, 'utf8')).toBe(text);
+  },
+);
 
-test('a moved set keeps its records', async () => {
-  const { acme, api, inSet } = makeWorkspace();
+test.each(LAYOUTS)('a moved set keeps its records: %s', async (layout) => {
+  const { acme, api, inSet } = makeWorkspace(layout);
   await succeed(acme, 'set_create', { name: 'login', ttl: '0s' });
   const files = ['api', 'web'].map((alias) => recordFileOf(inSet('login', alias)));
   renameSync(inSet('login').path, join(sandbox(), 'installed'));
@@ -184,21 +187,24 @@ test('a moved set keeps its records', async () => {
   expect(files.map(existsSync)).toEqual([true, true]);
 });
 
-test('a stale record is left alone under a reused path, and does not expire what is there now', async () => {
-  const { acme, web, inSet } = makeWorkspace();
-  const stale = [];
-  for (const name of ['again', 'byhand', 'plain']) {
-    await succeed(acme, 'set_create', { name, repositories: ['api'], ttl: '0s' });
-    stale.push(recordFileOf(inSet(name, 'api')));
-    rmSync(inSet(name).path, { recursive: true });
-  }
-  await succeed(acme, 'set_create', { name: 'again', repositories: ['web'] });
-  web.worktree('byhand', { path: inSet('byhand', 'web').path });
-  inSet('plain').write({ mine: 'x' });
-  const report = await operate(acme, 'prune', { strict: true });
-  expect([report.ok, fates(report)]).toEqual([true, { again: 'not_due', byhand: 'no_record', plain: 'path_reused' }]);
-  expect(stale.map(existsSync)).toEqual([true, true, true]);
-});
+test.each(LAYOUTS)(
+  'a stale record is left alone under a reused path, and does not expire what is there now: %s',
+  async (layout) => {
+    const { acme, web, inSet } = makeWorkspace(layout);
+    const stale = [];
+    for (const name of ['again', 'byhand', 'plain']) {
+      await succeed(acme, 'set_create', { name, repositories: ['api'], ttl: '0s' });
+      stale.push(recordFileOf(inSet(name, 'api')));
+      rmSync(inSet(name).path, { recursive: true });
+    }
+    await succeed(acme, 'set_create', { name: 'again', repositories: ['web'] });
+    web.worktree('byhand', { path: inSet('byhand', 'web').path });
+    inSet('plain').write({ mine: 'x' });
+    const report = await operate(acme, 'prune', { strict: true });
+    expect([report.ok, fates(report)]).toEqual([true, { again: 'not_due', byhand: 'no_record', plain: 'path_reused' }]);
+    expect(stale.map(existsSync)).toEqual([true, true, true]);
+  },
+);
 
 test('list and prune start no git for a repository without a linked worktree', async () => {
   const { acme, api, web } = makeWorkspace();

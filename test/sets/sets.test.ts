@@ -154,15 +154,15 @@ describe('removing', () => {
 
   const BLOCKERS: Record<string, (scene: Scene) => unknown> = {
     no_record: ({ inSet }) => ['api', 'web'].forEach((alias) => rmSync(recordFileOf(inSet('login', alias)))),
-    other_set: ({ api, inSet }) => editRecord(inSet('login', 'web'), { set: api.path }),
-    record_unreadable: ({ inSet }) => writeFileSync(recordFileOf(inSet('login', 'web')), '{'),
-    records_differ: ({ inSet }) => editRecord(inSet('login', 'web'), { ephemeral: true }),
-    locked: ({ web, inSet }) => web.git('worktree', 'lock', inSet('login', 'web').path),
-    record_outside_git({ web, inSet }) {
+    other_set: ({ inSet }) => editRecord(inSet('login', 'api'), { set: process.env.HOME }),
+    record_unreadable: ({ inSet }) => writeFileSync(recordFileOf(inSet('login', 'api')), '{'),
+    records_differ: ({ inSet }) => editRecord(inSet('login', 'api'), { ephemeral: true }),
+    locked: ({ api, inSet }) => api.git('worktree', 'lock', inSet('login', 'api').path),
+    record_outside_git({ api, inSet }) {
       const copy = new Checkout(join(sandbox(), 'worktrees', 'web'));
-      cpSync(adminDirOf(inSet('login', 'web')), copy.path, { recursive: true });
-      copy.write({ commondir: join(web.path, '.git') });
-      inSet('login', 'web').write({ '.git': `gitdir: ${copy.path}\n` });
+      cpSync(adminDirOf(inSet('login', 'api')), copy.path, { recursive: true });
+      copy.write({ commondir: adminDirOf(api) });
+      inSet('login', 'api').write({ '.git': `gitdir: ${copy.path}\n` });
     },
     path_is_link({ inSet }) {
       renameSync(inSet('login').path, join(sandbox(), 'away'));
@@ -170,10 +170,12 @@ describe('removing', () => {
     },
   };
 
-  test.each(Object.entries(BLOCKERS))('no flag passes %s, and prune keeps it', async (code, arrange) => {
-    const scene = makeWorkspace();
+  const cases = Object.keys(BLOCKERS).flatMap((code) => LAYOUTS.map((layout) => [code, layout] as const));
+
+  test.each(cases)('no flag passes %s, and prune keeps it: %s', async (code, layout) => {
+    const scene = makeWorkspace(layout);
     await succeed(scene.acme, 'set_create', { name: 'login', ttl: '0s' });
-    arrange(scene);
+    BLOCKERS[code]!(scene);
     const before = describeFolder(scene.acme.path);
     expect(refusalCodes(await operate(scene.acme, 'set_remove', { name: 'login', force: true }))).toEqual([code]);
     expect(refusalCodes(await operate(scene.acme, 'prune'))).toEqual([code]);

@@ -73,3 +73,10 @@ test('two files in one folder are an error', async () => {
   const { acme } = makeWorkspace();
   await expect(aliases(acme.write({ '.meta.yaml': YAML_TEXT }))).rejects.toThrow(/Both .*\.meta and .*\.meta\.yaml/);
 });
+
+test('a project that is not there is named, and left out', async () => {
+  const acme = listProjects(makeWorkspace().acme, 'api', 'docs');
+  const named = [expect.stringMatching(/^The project docs is left out/)];
+  expect((await call(acme, 'set_list')).findings).toEqual(named);
+  expect((await plan(acme, 'set_create', { name: 'x' })).plan.notes).toEqual(named);
+});
