@@ -114,3 +114,17 @@ test('a reconnection that is killed at any step loses nothing', { timeout: 120_0
   });
   expect(kills).toBeGreaterThan(3);
 });
+
+test('so does the dropping of a stale registration', { timeout: 300_000 }, async () => {
+  const kills = await killAtEachStep(() => {
+    const repo = shop();
+    const tree = stray(repo, 'cart');
+    lose(tree);
+    const check = async () => {
+      if (!existsSync(join(repo.path, '.git/worktrees/cart'))) await succeed(repo, 'undo');
+      expect(repo.git('--git-dir=.git/worktrees/cart', 'show', ':staged.txt')).toBe('cart');
+    };
+    return { at: repo, name: 'repair', input: { path: tree.path }, check };
+  });
+  expect(kills).toBeGreaterThan(3);
+});
