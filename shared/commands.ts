@@ -46,7 +46,7 @@ export const commands = {
   repair: { title: 'Repair', menu: 'Worktree' },
   merge: { title: 'Merge…', menu: 'Worktree', keys: 'M' },
   sync: { title: 'Sync with its base…', menu: 'Worktree', keys: 'S' },
-  land_selected: { title: 'Land the selection…', menu: 'Worktree', keys: 'L' },
+  land_selected: { title: 'Land as a train, with the check…', menu: 'Worktree', keys: 'L' },
   unlock: { title: 'Unlock…', menu: 'Worktree' },
   remove: { title: 'Remove', menu: 'Worktree', keys: 'CmdOrCtrl+Backspace' },
 } as const satisfies Record<string, Command>;

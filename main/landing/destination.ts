@@ -80,6 +80,7 @@ async function checkoutRefusals(inventory: Inventory, branch: string, worktree: 
 function upstreamOf({ trunk, refs }: Inventory, { name, upstreamRef }: Ref): Ref | undefined {
   if (name === trunk.branch) return trunk.upstream;
   const configured = upstreamRef?.startsWith(LOCAL_PREFIX) ? undefined : refs.get(upstreamRef ?? '');
+  if (configured?.name.endsWith(`/${name}`)) return configured;
   // A branch that tracks the trunk it was cut from is still pushed under its own name.
   return refs.get(`refs/remotes/origin/${name}`) ?? configured;
 }

@@ -63,7 +63,7 @@ export class Lander {
       if (refusals[0]) refuse(refusals[0]);
       const act = async (): Promise<{ message: string }> => {
         this.show(await carryOutMove(move, `${work.method === 'pick' ? 'cherry-pick' : 'merge'} ${work.label}`));
-        return { message: this.describe(work, result, start) };
+        return { message: this.describe(work, result) };
       };
       if (!(await this.run.step(item, move, act, BRANCH_MOVE))) return false;
       this.tip = result.head;
@@ -80,9 +80,8 @@ export class Lander {
     if (text) this.run.emit({ type: 'output', item: this.current, text });
   };
 
-  private describe({ method }: Work, { head, made }: Result, start: string): string {
-    const { branch, upstream } = this.destination;
-    if (head === start) return `${upstream?.name} has it already. Fast-forwarded ${branch} to ${shortOid(head)}.`;
+  private describe({ method }: Work, { head, made }: Result): string {
+    const { branch } = this.destination;
     return made ? `${VERBS[method]} ${branch} as ${shortOid(head)}.` : `Fast-forwarded ${branch} to ${shortOid(head)}.`;
   }
 

@@ -24,8 +24,8 @@ export interface Move {
   backwards?: boolean;
   /** Where the branch's upstream was. Commits that it had then do not stand in the way of an undo. */
   upstream?: string;
-  /** In milliseconds since the epoch. A lock file that is older is not this move's. */
-  startedAt: number;
+  /** When git was let loose on it, in milliseconds since the epoch. Absent while an undo is still archiving. */
+  startedAt?: number;
   /** The archive entry that keeps what an undo takes back. */
   archiveId?: string;
 }

@@ -24,8 +24,8 @@ async function mayGitRunIn({ repo, worktrees }: Inventory): Promise<boolean> {
 }
 
 /** A git that was killed leaves its locks. They go only if they are no older than the move and no git runs here. */
-export async function clearOwnLocks(move: Move): Promise<void> {
-  const { commonDir, branch, checkout, startedAt } = move;
+export async function clearOwnLocks(move: Move, startedAt: number): Promise<void> {
+  const { commonDir, branch, checkout } = move;
   const inventory = await readInventory(folderOfMove(move));
   const adminDir = inventory.worktrees.find(({ path }) => path === checkout)?.adminDir;
   const own = (): string[] =>

@@ -51,7 +51,9 @@ export async function proposeLanding(scene: Scene, { title, subject, work, ...so
   const item: DraftItem = {
     id: subject.id,
     label: subject.label,
-    summary: bringsNothing ? `It brings nothing new to ${branch}.` : summarize(work, forecast, branch),
+    summary: bringsNothing
+      ? `It adds nothing to ${start === head ? branch : `the upstream that ${branch} catches up with`}.`
+      : summarize(work, forecast, branch),
     sections: [...source.sections, ...workSections(work, forecast)],
     refusals: [
       ...source.refusals,

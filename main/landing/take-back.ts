@@ -3,7 +3,7 @@ import { count, shortOid } from '../../shared/text';
 import { newEntryId } from '../archive/manifest';
 import { storeEntry } from '../archive/store';
 import { listCommits } from '../git/ancestry';
-import { readInventory } from '../inventory/inventory';
+import { type Inventory, readInventory } from '../inventory/inventory';
 import type { DoneStep, Outcome, Proposal, Run, UndoItem } from '../operations/operation';
 import { readSettings, settingsFor } from '../settings/store';
 import { type Destination, levelCheckoutOf, readDestination } from './destination';
@@ -13,7 +13,7 @@ import { agentRefusals, refuse } from './refusals';
 import { readAgents } from './scene';
 import { commitSection, fileSections } from './sections';
 
-type Item = UndoItem & { reverse: Move };
+type Item = UndoItem & { reverse: Move; inventory: Inventory };
 
 /** Runs of steps with nobody else's commit between them, newest first. */
 function unbrokenRuns(steps: DoneStep<Move>[]): DoneStep<Move>[][] {
@@ -41,7 +41,9 @@ async function planRun(steps: DoneStep<Move>[], position: number): Promise<Item>
   const [newest, oldest] = [steps[0]!.intent, steps.at(-1)!.intent];
   const { branch, after: before } = newest;
   const reverse: Move = { ...oldest, before, after: oldest.before, backwards: !oldest.backwards };
+  const inventory = await readInventory(folderOfMove(newest));
   const item = {
+    inventory,
     id: position === 0 ? branch : `${branch} ${before}`,
     label: branch,
     summary: `Moves ${branch} from ${shortOid(before)} ${reverse.backwards ? 'back ' : ''}to ${shortOid(reverse.after)}.`,
@@ -49,7 +51,6 @@ async function planRun(steps: DoneStep<Move>[], position: number): Promise<Item>
     undoes: steps,
     reverse,
   };
-  const inventory = await readInventory(folderOfMove(newest));
   const now = inventory.branches.find(({ name }) => name === branch)?.head;
   if (now !== before) {
     const labels = steps.flatMap(({ items }) => items.map(({ label }) => label)).join(', ');
@@ -83,30 +84,33 @@ async function planRun(steps: DoneStep<Move>[], position: number): Promise<Item>
   };
 }
 
-async function takeBack(item: Item, run: Run): Promise<void> {
-  const { branch, before, after, backwards } = item.reverse;
-  const { move, destination, refusals } = await prepareMove(folderOfMove(item.reverse), item.reverse);
-  if (refusals[0]) refuse(refusals[0]);
-  const archiveId = backwards ? newEntryId() : undefined;
-  await run.step(item, { ...move, archiveId }, async (): Promise<Outcome> => {
-    if (archiveId) {
-      const [label, name] = [`${branch} before an undo`, `undone-${shortOid(before)}`];
-      await storeEntry(archiveId, {
-        operation: 'undo',
-        label,
-        summary: `What an undo took off ${branch}. It comes back as the branch ${name}.`,
-        members: [{ inventory: withTrunkAt(destination, after), label, branch: name, head: before, bases: [after] }],
-      });
-    }
-    await carryOutMove(move, `reset: moving to ${after}`);
-    return { message: `${branch} is at ${shortOid(after)} again.`, archive_id: archiveId };
+async function keepInArchive(id: string, { inventory, reverse: { branch, before, after } }: Item): Promise<void> {
+  const [label, name] = [`${branch} before an undo`, `undone-${shortOid(before)}`];
+  // The archive shows an entry as what it adds to the trunk, so it must see the trunk as the undo leaves it.
+  const local = inventory.trunk.local && {
+    ...inventory.trunk.local,
+    ...(branch === inventory.trunk.branch && { head: after }),
+  };
+  const afterwards = { ...inventory, trunk: { ...inventory.trunk, local } };
+  await storeEntry(id, {
+    operation: 'undo',
+    label,
+    summary: `What an undo took off ${branch}. It comes back as the branch ${name}.`,
+    members: [{ inventory: afterwards, label, branch: name, head: before, bases: [after] }],
   });
 }
 
-/** The archive shows an entry as what it adds to the trunk, so it must see the trunk as the undo leaves it. */
-function withTrunkAt({ inventory, branch }: Destination, head: string): Destination['inventory'] {
-  const { trunk } = inventory;
-  return branch === trunk.branch ? { ...inventory, trunk: { ...trunk, local: { ...trunk.local!, head } } } : inventory;
+async function takeBack(item: Item, run: Run): Promise<void> {
+  const { reverse } = item;
+  const archiveId = reverse.backwards ? newEntryId() : undefined;
+  await run.step<Move>(item, { ...reverse, startedAt: undefined, archiveId }, async (step): Promise<Outcome> => {
+    if (archiveId) await keepInArchive(archiveId, item);
+    const { move, refusals } = await prepareMove(folderOfMove(reverse), reverse);
+    if (refusals[0]) refuse(refusals[0]);
+    await step.update({ ...move, archiveId });
+    await carryOutMove(move, `reset: moving to ${move.after}`);
+    return { message: `${move.branch} is at ${shortOid(move.after)} again.`, archive_id: archiveId };
+  });
 }
 
 export async function planTakeBack(steps: DoneStep<Move>[]): Promise<Omit<Proposal<Item>, 'title'>> {

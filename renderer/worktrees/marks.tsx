@@ -109,8 +109,8 @@ export function RowTags({ row }: { row: Row }): ReactNode {
       )}
       <RecordTags set={row.set} record={row.record} />
       {dirty?.in_progress && <Tag tone="warn">in {dirty.in_progress}</Tag>}
-      {row.moved_under && <Tag tone="warn">branch moved under it</Tag>}
-      {holds_queued_branch && <Tag tone="warn">queued branch</Tag>}
+      {row.moved_under && <Tag tone="warn">moved under it</Tag>}
+      {holds_queued_branch && !row.moved_under && <Tag tone="warn">queued branch</Tag>}
     </>
   );
 }

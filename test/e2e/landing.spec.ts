@@ -100,11 +100,13 @@ test('a queued branch that was moved under its checkout is named so', async ({ o
   trees[0].git('update-ref', 'refs/heads/main', 'HEAD');
   const { page } = await open('browser', { repositories: [repo], settings: { queued_branches: ['main'] } });
   await showRepository(page);
-  await expect(rowOf(page, 'main')).toContainText(/branch moved under it.*queued branch/);
+  await expect(rowOf(page, 'main')).toContainText('moved under it');
   await select(page, 'main');
   await expect(details(page)).toContainText('switch --detach');
   await expect(details(page)).not.toContainText('1 staged');
   await expectAccessible(page);
+  repo.git('reset', '-q', '--hard');
+  await expect(rowOf(page, 'main')).toContainText('queued branch');
 });
 
 test('the keyboard alone cleans up, migrates and lands', async ({ open }) => {
