@@ -1,14 +1,20 @@
+import { AgentwtError } from '../../shared/errors';
 import type { PlanSection, Refusal } from '../../shared/operations';
+import type { Settings } from '../../shared/settings';
 import { listCommits } from '../git/ancestry';
+import { readChanges } from '../inventory/changes';
+import type { Inventory } from '../inventory/inventory';
+import type { Target } from '../inventory/targets';
 import type { DraftItem, Proposal } from '../operations/operation';
-import { levelCheckoutOf } from './destination';
+import { chooseBranch, levelCheckoutOf } from './destination';
 import { type Forecast, Forecaster } from './forecast';
 import { Lander } from './lander';
 import { readObstacles } from './obstacles';
 import type { Work } from './recipe';
 import { refusals } from './refusals';
-import type { Scene } from './scene';
+import { readScene, type Scene } from './scene';
 import { summarize, workSections } from './sections';
+import { inspectSource, worktreesOf } from './source';
 
 export interface Request {
   title: string;
@@ -16,6 +22,29 @@ export interface Request {
   work: Work;
   refusals: Refusal[];
   sections: PlanSection[];
+}
+
+/** The branch that `target` would land on, and what the state of its own worktree adds to the plan. */
+export async function readBothSides(
+  inventory: Inventory,
+  target: Target,
+  into: string | undefined,
+  settings: Settings,
+): Promise<{ scene: Scene; branch: string } & Pick<Request, 'refusals' | 'sections'>> {
+  const branch = chooseBranch(inventory, into);
+  if (target.branch === branch) {
+    throw new AgentwtError(
+      'same_branch',
+      `${branch} cannot land on itself.`,
+      'Name another branch with --into BRANCH.',
+    );
+  }
+  const worktrees = worktreesOf(inventory, target);
+  const [scene, changes] = await Promise.all([
+    readScene(inventory, branch, settings),
+    readChanges(inventory.repo, worktrees),
+  ]);
+  return { scene, branch, ...inspectSource(worktrees, changes, settings) };
 }
 
 export async function workOf(

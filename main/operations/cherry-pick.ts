@@ -3,16 +3,12 @@ import type { Row } from '../../shared/status';
 import { type AuthoredCommit, findCommit } from '../git/ancestry';
 import { readCommonDir } from '../git/common-dir';
 import type { GitPlace } from '../git/run';
-import { readChanges } from '../inventory/changes';
 import { readInventory } from '../inventory/inventory';
 import { resolveTarget } from '../inventory/targets';
-import { chooseBranch } from '../landing/destination';
 import type { Work } from '../landing/recipe';
-import { readScene } from '../landing/scene';
-import { proposeLanding, workOf } from '../landing/single';
-import { inspectSource, sourceOf, worktreesOf } from '../landing/source';
+import { proposeLanding, readBothSides, workOf } from '../landing/single';
+import { sourceOf } from '../landing/source';
 import { readStatus } from '../status/read-status';
-import { rejectItself } from './merge';
 import type { Operation } from './operation';
 
 /** In the order of their history, however they were named. */
@@ -59,13 +55,7 @@ export function cherryPickOperation(folder: string, name: string, names: string[
       const { id } = resolveTarget(await readInventory(folder, signal), name, folder);
       const { inventory, settings, document } = await readStatus(folder, { only: [id], order: false, signal });
       const target = resolveTarget(inventory, id, folder);
-      const branch = chooseBranch(inventory, into);
-      rejectItself(target, branch);
-      const worktrees = worktreesOf(inventory, target);
-      const [scene, changes] = await Promise.all([
-        readScene(inventory, branch, settings),
-        readChanges(inventory.repo, worktrees),
-      ]);
+      const { scene, branch, ...source } = await readBothSides(inventory, target, into, settings);
       const whole = await workOf(scene, 'pick', sourceOf(target));
       const row = document.rows.find((own) => own.id === id)!;
       const commits =
@@ -76,7 +66,7 @@ export function cherryPickOperation(folder: string, name: string, names: string[
         title: `Cherry-pick from ${target.label} onto ${branch}`,
         subject: target,
         work: { ...whole, commits },
-        ...inspectSource(worktrees, changes, settings),
+        ...source,
       });
     },
   };

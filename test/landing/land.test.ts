@@ -163,6 +163,20 @@ test('a trunk that is moved under its checkout mid-train ends the train', async 
   expect([repo.head(), repo.git('ls-files')]).toEqual([trees.c.head(), 'a.ts\nprice.ts']);
 });
 
+test('a step that moves a submodule does not stop the steps after it', async () => {
+  const library = makeRepo(undefined, { name: 'library' });
+  const repo = makeRepo();
+  repo.git('submodule', '-q', 'add', library.path, 'library');
+  repo.commit();
+  const [a, b] = [repo.worktree('a'), repo.worktree('b')];
+  const newer = library.commit({ 'new.ts': 'x\n' });
+  a.git('update-index', '--cacheinfo', `160000,${newer},library`);
+  a.git('commit', '-qm', 'Move the library');
+  b.commit(THREE.b);
+  expect(outcomes(await succeed(repo, 'land'))).toEqual({ a: 'done', b: 'done' });
+  expect(repo.head('main:library')).toBe(newer);
+});
+
 test('a squashed train has one commit for each step', async () => {
   const { repo } = fleet(THREE);
   await changeSettings(() => ({ merge_method: 'squash' }));

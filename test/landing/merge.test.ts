@@ -151,6 +151,17 @@ describe('merge', () => {
     await expect(plan(repo, 'merge', CART)).rejects.toThrow('on no branch');
   });
 
+  test('a sparse checkout stays sparse, for its hooks and through an undo', async () => {
+    const { repo } = shop({ 'app/cart.ts': 'cart\n', 'docs/cart.md': 'cart\n' });
+    repo.git('sparse-checkout', 'set', 'app');
+    hook(repo, 'pre-merge-commit', 'test -f app/cart.ts && test ! -e docs');
+    const before = stateOf(repo);
+    await succeed(repo, 'merge', CART);
+    expect([repo.git('show', 'HEAD:docs/cart.md'), existsSync(join(repo.path, 'docs'))]).toEqual(['cart', false]);
+    await succeed(repo, 'undo');
+    expect(stateOf(repo)).toEqual(before);
+  });
+
   test('works in a bare repository', async () => {
     const { repo, cart } = shop();
     repo.git('clone', '-q', '--bare', '.', '../bare.git');
