@@ -1,5 +1,6 @@
 import { AgentwtError } from '../../shared/errors';
 import type { Refusal } from '../../shared/operations';
+import { findMergeBase } from '../git/ancestry';
 import type { MergeResult } from '../git/merge-tree';
 import { toBytePath } from '../git/paths';
 import type { GitPlace } from '../git/run';
@@ -17,6 +18,8 @@ export interface Forecast {
   result?: Result;
   /** From the start to the result. */
   changes: PathChange[];
+  /** Without a result: what the work itself changes. */
+  outline?: PathChange[];
   refusal?: Refusal;
   /** Why there is no telling. */
   doubt?: string;
@@ -67,10 +70,20 @@ export class Forecaster implements Maker {
       return { result, changes: await readDiff(this.place, start, result.head) };
     } catch (error) {
       // Git fails here in a partial clone, which fetches what it lacks only for the real merge.
-      if (isFailure(error, 'undetermined', 'git_failed')) return { changes: [], doubt: error.message };
+      if (isFailure(error, 'undetermined', 'git_failed'))
+        return { ...(await this.outline(work, start)), doubt: error.message };
       if (!isFailure(error, 'conflict', 'unrelated', 'not_fast_forward')) throw error;
       return { changes: [], refusal: { code: error.code, message: error.message, remedy: error.remedy } };
     }
+  }
+
+  async outline({ method, head, commits }: Work, start: string): Promise<Forecast> {
+    const spans =
+      method === 'pick'
+        ? commits.map(({ oid, parents }) => ({ from: parents[0], to: oid }))
+        : [{ from: await findMergeBase(this.place, start, head), to: head }];
+    const diffs = await Promise.all(spans.map(({ from, to }) => (from ? this.bench.diff(from, to) : [])));
+    return { changes: [], outline: [...new Map(diffs.flat().map((change) => [change.path, change])).values()] };
   }
 
   dispose(): Promise<void> {

@@ -40,6 +40,8 @@ async function forecastAll(scene: Scene, stops: Stop[]): Promise<void> {
       stop.forecast = await forecaster.forecast(stop.work, tip);
       tip = stop.forecast.result?.head ?? tip;
     }
+    const held = stops.filter(({ step }) => step.outcome === 'blocked' && (step.blocked_by ?? step.undetermined));
+    await Promise.all(held.map(async (stop) => (stop.forecast = await forecaster.outline(stop.work, scene.start))));
   } finally {
     await forecaster.dispose();
   }

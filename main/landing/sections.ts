@@ -35,12 +35,12 @@ export function fileSections(changes: PathChange[]): PlanSection[] {
   ];
 }
 
-export function workSections({ commits }: Work, { result, changes, doubt }: Forecast): PlanSection[] {
+export function workSections({ commits }: Work, { result, changes, outline, doubt }: Forecast): PlanSection[] {
   const dropped = result?.dropped ?? [];
   return [
     ...commitSection(commits.filter((commit) => !dropped.includes(commit))),
     ...commitSection(dropped, 'Left out, as they change nothing any more'),
-    ...fileSections(changes),
+    ...fileSections(outline ?? changes),
     ...section('Cannot be predicted', doubt ? [doubt, 'If it conflicts, nothing changes.'] : [], true),
   ];
 }

@@ -37,6 +37,7 @@ test('lands the committed work that the train predicts, and one undo takes it al
   const report = await succeed(repo, 'land');
   expect(outcomes(report)).toEqual({ end: 'done', top: 'done' });
   expect(report.plan.items.at(-1)).toMatchObject({ selected: false, summary: expect.stringContaining('blocked by') });
+  expect(report.plan.items.at(-1)?.sections).toContainEqual({ title: '1 file changed', lines: ['price.ts'] });
   expect([repo.read('price.ts'), repo.git('status', '-s')]).toEqual([lines({ 1: 'top', 30: 'end' }), '']);
   await succeed(repo, 'undo');
   expect(stateOf(repo)).toEqual(before);

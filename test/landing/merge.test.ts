@@ -52,7 +52,11 @@ describe('merge', () => {
     repo.commit({ 'price.ts': 'ours\n', '.gitattributes': 'price.ts merge=both\n' });
     repo.git('config', 'merge.both.driver', 'echo merging; cat %B >> %A');
     const report = await succeed(repo, 'merge', CART);
-    expect(report.plan.items[0].sections.at(-1)?.title).toBe('Cannot be predicted');
+    expect(report.plan.items[0].sections.map(({ title }) => title)).toEqual([
+      '1 commit',
+      '1 file changed',
+      'Cannot be predicted',
+    ]);
     expect(repo.read('price.ts')).toBe('ours\ntheirs\n');
   });
 
