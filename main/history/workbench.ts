@@ -10,6 +10,8 @@ interface Closable {
   close(): Promise<void>;
 }
 
+const MOST_CHANGES_HELD = 50_000;
+
 /** What one reading asks git about objects: a scratch store, the processes that work in it, and the cache. */
 export class Workbench {
   readonly store: ScratchStore;
@@ -21,6 +23,7 @@ export class Workbench {
   private readonly diffs = new Map<string, Promise<PathChange[]>>();
   private readonly mergers = new Map<string, Merges>();
   private readonly merges = new Map<string, Promise<MergeResult>>();
+  private changesHeld = 0;
 
   constructor(
     readonly repo: Repository,
@@ -49,6 +52,10 @@ export class Workbench {
       if (stored) return stored;
       const diff = await this.treeDiffs.between(from, to);
       this.storedDiffs.set(key, diff);
+      if ((this.changesHeld += diff.length) > MOST_CHANGES_HELD) {
+        this.diffs.clear();
+        this.changesHeld = 0;
+      }
       return diff;
     });
   }

@@ -33,8 +33,14 @@ export function startOf({ line, after }: Range): Commit {
 /**
  * The commits in a range that could hold a change, in order of arrival. To hold it, a commit must differ from the
  * change's start in every changed path, lack every deleted file, and have every new file as it is.
+ * The caller may add to `ruledOut` as it learns which files cannot hold it.
  */
-export function* candidatesFor(changes: PathChange[], range: Range, index: PathIndex): Generator<Candidate> {
+export function* candidatesFor(
+  changes: PathChange[],
+  range: Range,
+  index: PathIndex,
+  ruledOut: Set<Touch>,
+): Generator<Candidate> {
   const { line, after, atOnce } = range;
   const floor = floorOf(range);
   const inRange = ({ commit }: Touch): boolean => line.entryOf(commit) > floor;
@@ -68,12 +74,12 @@ export function* candidatesFor(changes: PathChange[], range: Range, index: PathI
 
   const filesOf = (change: PathChange, commit: Commit): Touch[] => {
     const files: Touch[] = [];
-    const paths = new Set([change.path]);
+    const paths = [change.path];
     for (const path of paths) {
       const touch = index.lastTouch(path, commit);
-      if (!touch || !inRange(touch) || !fits(change, touch.version)) continue;
+      if (!touch || !inRange(touch) || ruledOut.has(touch) || !fits(change, touch.version)) continue;
       if (touch.version !== ABSENT || change.to === ABSENT) files.push(touch);
-      else for (const guess of index.renameGuesses(touch)) paths.add(guess);
+      else for (const guess of index.renameGuesses(touch)) if (!paths.includes(guess)) paths.push(guess);
     }
     return files;
   };
@@ -84,8 +90,8 @@ export function* candidatesFor(changes: PathChange[], range: Range, index: PathI
   let telling = changes[0]!;
   for (const commit of [...commits].sort((a, b) => line.entryOf(a) - line.entryOf(b) || a.rank - b.rank)) {
     if (filesOf(telling, commit).length === 0) continue;
-    const files = changes.map((change) => filesOf(change, commit));
-    const lacking = changes[files.findIndex((options) => options.length === 0)];
+    const files: Touch[][] = [];
+    const lacking = changes.find((change) => files[files.push(filesOf(change, commit)) - 1]!.length === 0);
     if (lacking) telling = lacking;
     else if (after.every((earlier) => isAfter(commit, earlier))) yield { commit, files };
   }

@@ -24,7 +24,7 @@ export const UNJUDGED: Judgement & Position = {
 };
 
 // Enough to fill git's batches, and few enough to bound the file contents held at once.
-const ROWS_AT_ONCE = 512;
+const ROWS_AT_ONCE = 200;
 
 function withoutCommits(state: 'base' | 'no_work'): Judgement {
   return { verdicts: { state, unpicked: [] }, merged_into: [], contained_in: [] };

@@ -19,6 +19,7 @@ interface ProofIn extends Proof {
 }
 
 const PERSONAL_TARGETS = 3;
+const COMMITS_AT_ONCE = 6;
 /** Of a longer branch, the older commits are listed with `applied` unknown. */
 export const MOST_COMMITS_JUDGED = 500;
 
@@ -133,20 +134,27 @@ export class Judge {
     return someApplied ? { state: 'integrated', unpicked: [] } : { state: 'no_work', unpicked };
   }
 
+  /** Newest first and a few at a time: one that landed with those before it settles them all. */
   private async judgeEach(commits: Commit[]): Promise<UnpickedCommit[]> {
-    const judged = commits.slice(-MOST_COMMITS_JUDGED);
-    const applied = new Map<Commit, boolean>(judged.map((commit) => [commit, false]));
-    await Promise.all(
-      judged.map(async (commit) => {
-        for (const line of this.history.landing.map((ref) => this.lineOf(ref))) {
-          const how = await howApplied(this.search, commit, line);
-          if (!how) continue;
-          for (const landed of how === 'together' ? [commit, ...line.relate(commit).own] : [commit])
-            applied.set(landed, true);
-          return;
-        }
-      }),
-    );
+    const lines = this.history.landing.map((ref) => this.lineOf(ref));
+    const applied = new Map<Commit, boolean>();
+    const judgeOne = async (commit: Commit): Promise<void> => {
+      for (const line of lines) {
+        const how = await howApplied(this.search, commit, line);
+        if (!how) continue;
+        for (const landed of [commit, ...(how === 'together' ? line.relate(commit).own : [])])
+          applied.set(landed, true);
+        return;
+      }
+      applied.set(commit, applied.get(commit) ?? false);
+    };
+    for (
+      let open = commits.slice(-MOST_COMMITS_JUDGED);
+      open.length > 0;
+      open = open.filter((one) => !applied.has(one))
+    ) {
+      await Promise.all(open.slice(-COMMITS_AT_ONCE).map(judgeOne));
+    }
     return commits.map((commit) => ({
       commit: commit.oid,
       subject: commit.subject,

@@ -23,9 +23,19 @@ interface Searched {
   cleared: string[];
 }
 
+/** One search under way. */
+interface Trial {
+  change: Change;
+  changes: PathChange[];
+  /** Files that are known not to hold the change. */
+  ruledOut: Set<Touch>;
+  mergesLeft: number;
+}
+
 // A landing usually comes soon after the fork, so the first few candidates are tried alone.
 const FIRST_ROUND = 4;
-const LARGEST_ROUND = 256;
+const MOST_FILES_PER_ROUND = 512;
+const MOST_MERGES = 48;
 const MERGES_PER_ROUND = 8;
 const FILES_SIFTED = 4;
 const REMEMBERED_TIPS = 6;
@@ -101,23 +111,23 @@ export class Search {
       const start = startOf(range);
       return !change.replayed && (await this.holds(start, change)) ? start : undefined;
     }
-    const candidates = candidatesFor(changes, range, this.index);
-    const conflicting = new Set<Touch>();
-    for (let size = FIRST_ROUND; ; size = Math.min(size * 8, LARGEST_ROUND)) {
+    const trial: Trial = { change, changes, ruledOut: new Set(), mergesLeft: MOST_MERGES };
+    const candidates = candidatesFor(changes, range, this.index, trial.ruledOut);
+    const largestRound = Math.max(FIRST_ROUND, Math.floor(MOST_FILES_PER_ROUND / changes.length));
+    for (let size = FIRST_ROUND; trial.mergesLeft > 0; size = Math.min(size * 8, largestRound)) {
       const round = take(candidates, size);
       const fresh = round.filter(({ commit }) => !isCleared(commit));
-      const identical = fresh
-        .filter(({ files }) => changes.every(({ to }, i) => to === files[i]![0]!.version))
-        .slice(0, 1);
+      const identical = fresh.filter(({ files }) => changes.every(({ to }, i) => to === files[i]![0]!.version));
       const found =
-        (await this.confirm(identical, change, conflicting)) ??
-        (await this.confirm(this.rank(await this.sift(fresh, changes), changes), change, conflicting));
+        (await this.confirm(identical.slice(0, 1), trial)) ??
+        (await this.confirm(this.rank(await this.sift(fresh, trial), changes), trial));
       if (found || round.length < size) return found;
     }
+    return undefined;
   }
 
   /** Drops the candidates that lack the lines of an edit, starting with the file that has the fewest versions to read. */
-  private async sift(candidates: Candidate[], changes: PathChange[]): Promise<Candidate[]> {
+  private async sift(candidates: Candidate[], { changes, ruledOut }: Trial): Promise<Candidate[]> {
     const versionsAt = (i: number, among: Candidate[]): Set<Version> =>
       new Set(among.flatMap(({ files }) => files[i]!.map(({ version }) => version)));
     const edits = changes
@@ -130,6 +140,10 @@ export class Search {
     let left = candidates;
     for (const { edit, i } of edits.slice(0, FILES_SIFTED)) {
       const possible = await this.filter.thatMayHold(edit, versionsAt(i, left));
+      // A file that is only a guess at a rename may well hold the edit of another path.
+      for (const file of left.flatMap(({ files }) => files[i]!)) {
+        if (file.path === edit.path && !possible.has(file.version)) ruledOut.add(file);
+      }
       left = left.filter(({ files }) => files[i]!.some(({ version }) => possible.has(version)));
     }
     return left;
@@ -147,15 +161,16 @@ export class Search {
     return [earliest, ...scored.sort((a, b) => b.likeness - a.likeness).map(({ candidate }) => candidate)];
   }
 
-  private async confirm(candidates: Candidate[], change: Change, conflicting: Set<Touch>): Promise<Commit | undefined> {
+  private async confirm(candidates: Candidate[], trial: Trial): Promise<Commit | undefined> {
+    const { change, ruledOut } = trial;
     let merges = 0;
     for (const { commit, files } of candidates) {
-      if (files.flat().some((file) => conflicting.has(file))) continue;
-      if (merges++ === MERGES_PER_ROUND) break;
+      if (files.some((options) => options.every((file) => ruledOut.has(file)))) continue;
+      if (merges++ === MERGES_PER_ROUND || trial.mergesLeft-- <= 0) break;
       if (await this.holds(commit, change)) return commit;
       // A file that conflicts will conflict again for as long as it stays as it is.
       const conflicted = new Set((await this.mergeInto(commit, change)).paths);
-      for (const file of files.flat()) if (conflicted.has(file.path)) conflicting.add(file);
+      for (const file of files.flat()) if (conflicted.has(file.path)) ruledOut.add(file);
     }
     return undefined;
   }
