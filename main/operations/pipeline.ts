@@ -90,11 +90,12 @@ export async function runOperation<Item extends DraftItem>(
 ): Promise<OperationReport> {
   const { name } = operation;
   const recovered = await recoverInterrupted();
+  const withRecovered = (plan: Plan): Plan => ({ ...plan, notes: [...recovered, ...plan.notes] });
   const answer = (state: OperationReport['state'], plan: Plan, ok: boolean): OperationReport => ({
     operation: name,
     state,
     ok,
-    plan: { ...plan, notes: [...recovered, ...plan.notes] },
+    plan: withRecovered(plan),
     results: [],
     ...(recovered.length > 0 && { recovered }),
   });
@@ -114,6 +115,7 @@ export async function runOperation<Item extends DraftItem>(
     const confirmed = new Set(input.confirm.flatMap((print) => (print === WHATEVER_IS_SELECTED ? selected : print)));
     const offered = new Set(plan.items.map(({ fingerprint }) => fingerprint));
     if ([...confirmed].some((print) => !offered.has(print))) return answer('changed', plan, false);
+    await context.showPlan?.(withRecovered(plan));
     run = new JournalledRun({ operation: name, title: plan.title, locks, undoes: operation.undoes?.() }, context);
     await carryOut(proposal, plan, confirmed, run);
   } finally {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type * as z from 'zod';
+import type { Plan } from '../../shared/operations';
 import type { ProcedureGroup } from '../../shared/procedures/define';
 import type { WorkEvent } from '../../shared/transport';
 
@@ -8,6 +9,8 @@ export interface CallContext {
   cwd: string;
   signal?: AbortSignal;
   emit?: (event: WorkEvent) => void;
+  /** Takes the plan of a confirmed operation, before anything is done. */
+  showPlan?: (plan: Plan) => Promise<void>;
 }
 
 /** A handler imports its feature when it is called, so that a command loads only its own code. */

@@ -1,5 +1,5 @@
 import type { ErrorBody } from '../../../shared/errors';
-import type { OperationReport } from '../../../shared/operations';
+import type { OperationReport, Plan } from '../../../shared/operations';
 import { type Invocation, invoke } from './invocation';
 import { isRunnable, planView, resultsView } from './plan-view';
 import { print, printJson } from './print';
@@ -10,12 +10,6 @@ const NOT_CONFIRMED: ErrorBody = {
   message: 'Nothing was changed.',
   remedy: 'Pass --yes to go ahead without the question, or --dry-run to see only the plan.',
 };
-const PLAN_CHANGED: ErrorBody = {
-  code: 'plan_changed',
-  message: 'Things changed after the plan was made, so nothing was done.',
-  remedy: 'Read the new plan, then run the command again.',
-};
-
 async function agrees(): Promise<boolean> {
   const { createInterface } = await import('node:readline');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
@@ -43,35 +37,39 @@ function failureOf({ ok, plan, results }: OperationReport): ErrorBody | undefine
 /** Plans, shows the plan, asks, and carries out exactly what was shown. Returns the exit code. */
 export async function runOperation(invocation: Invocation, own?: View): Promise<number> {
   const { json, yes, dryRun } = invocation;
-  const canAsk = Boolean(process.stdin.isTTY && process.stderr.isTTY);
-  const willAsk = canAsk && !yes && !dryRun;
-
+  const willAsk = Boolean(process.stdin.isTTY && process.stderr.isTTY) && !yes && !dryRun;
   const finish = async (report: OperationReport, stop?: ErrorBody): Promise<number> => {
     const error = stop ?? failureOf(report);
     if (json) printJson({ ...report, ...(error && { error }) });
     else if (stop) await print('stderr', [`${stop.message} ${stop.remedy}`]);
     else if (report.state === 'applied') await print('stdout', [...resultsView(report), ...(own?.view(report) ?? [])]);
+    else if (report.ok && !report.plan.items.some(isRunnable)) await print('stdout', ['Nothing to do.']);
     return error ? 1 : (own?.exitCode?.(report) ?? 0);
   };
-  const show = async ({ plan }: OperationReport): Promise<void> => {
+  const show = async (plan: Plan): Promise<void> => {
     if (!json) await print('stdout', planView(plan));
     // Whoever is asked must see the plan, wherever stdout goes.
     if (willAsk && (json || !process.stdout.isTTY)) await print('stderr', planView(plan));
   };
+  const confirming = (confirm: string[]): Invocation => ({ ...invocation, input: { ...invocation.input, confirm } });
+
+  if (yes && !dryRun) {
+    // Nobody waits between the plan and the act, so one plan, made under the locks, serves both.
+    const report = (await invoke(confirming(['*']), show)) as OperationReport;
+    return finish(report.plan.items.some(isRunnable) ? report : { ...report, state: 'planned', results: [] });
+  }
 
   let report = (await invoke(invocation)) as OperationReport;
   for (;;) {
-    await show(report);
-    if (report.state === 'changed' && !willAsk) return finish(report, PLAN_CHANGED);
+    await show(report.plan);
     const confirm = report.plan.items.filter(isRunnable).map(({ fingerprint }) => fingerprint);
-    if (confirm.length === 0 && report.ok && !json) await print('stdout', ['Nothing to do.']);
-    if (dryRun || (confirm.length === 0 && (yes || canAsk || !report.ok))) return finish(report);
-    if (!yes && !(canAsk && (await agrees()))) return finish(report, NOT_CONFIRMED);
+    if (dryRun || confirm.length === 0) return finish(report);
+    if (!willAsk || !(await agrees())) return finish(report, NOT_CONFIRMED);
 
-    const next = (await invoke({ ...invocation, input: { ...invocation.input, confirm } })) as OperationReport;
+    const next = (await invoke(confirming(confirm))) as OperationReport;
     // What the plan refused was asked for too.
     if (next.state === 'applied') return finish({ ...next, ok: next.ok && report.ok });
-    if (willAsk) await print('stderr', [PLAN_CHANGED.message]);
-    report = { ...next, state: 'changed' };
+    await print('stderr', ['Things changed after the plan was made, so nothing was done.']);
+    report = next;
   }
 }

@@ -10,7 +10,9 @@ const SPINNER = [...'⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'];
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Runs `work` with its events on stderr: programs' output always, and a line of progress once a terminal has waited. */
-export async function withProgress<Value>(work: (emit: (event: WorkEvent) => void) => Promise<Value>): Promise<Value> {
+export async function withProgress<Value>(
+  work: (emit: (event: WorkEvent) => void, clearLine: () => void) => Promise<Value>,
+): Promise<Value> {
   const started = Date.now();
   let message = 'Working';
   let frame = 0;
@@ -44,7 +46,7 @@ export async function withProgress<Value>(work: (emit: (event: WorkEvent) => voi
 
   const timer = setInterval(() => void draw(), FRAME_MILLISECONDS).unref();
   try {
-    return await work(emit);
+    return await work(emit, clear);
   } finally {
     finished = true;
     clearInterval(timer);

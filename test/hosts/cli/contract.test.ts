@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { procedures } from '../../../shared/procedures';
 import { shellCommand } from '../../../shared/text';
+import { writeHook } from '../../sets/workspace';
 import { agentwt, CLI, inTerminal } from '../../support/cli';
 import { sandbox } from '../../support/isolate';
 import { makeRepo } from '../../support/repo';
@@ -106,6 +107,37 @@ describe('an operation', () => {
     const run = agentwt(repo, ['unlock', 'cart', '--yes', '--json']);
     expect([run.code, run.json().state, run.json().results[0].outcome]).toEqual([0, 'applied', 'done']);
     expect(isLocked()).toBe(false);
+  });
+
+  test('with --yes plans once, and prints the plan before it acts', () => {
+    const repo = makeRepo();
+    const [trace, out] = [join(sandbox(), 'trace'), join(sandbox(), 'out')];
+    repo.git('config', '--global', 'trace2.normalTarget', trace);
+    const listings = () => readFileSync(trace, 'utf8').match(/ start .* worktree list /g).length;
+    agentwt(repo, ['create', 'cart', '--dry-run']);
+    const ofOnePlan = listings();
+
+    writeHook(repo, 'post-checkout', shellCommand('cp', out, `${out}-then`));
+    const command = shellCommand(process.execPath, CLI, 'create', 'cart', '--yes');
+    expect(spawnSync('sh', ['-c', `${command} > ${shellCommand(out)}`], { cwd: repo.path }).status).toBe(0);
+    expect(listings()).toBe(2 * ofOnePlan);
+    expect(readFileSync(`${out}-then`, 'utf8')).toMatch(/^Create a worktree for cart\n.*Checks out.*\n$/);
+    expect(readFileSync(out, 'utf8')).toContain('Created at');
+  });
+
+  test('with --yes and everything refused, stops after the plan', () => {
+    const run = agentwt(locked().repo, ['remove', 'cart', '--yes', '--json']);
+    expect([run.code, run.json()]).toMatchObject([1, { state: 'planned', results: [], error: { code: 'locked' } }]);
+  });
+
+  test.each([[[]], [['--yes']]])('with an empty plan needs no answer: %j', (options) => {
+    const repo = makeRepo();
+    const run = agentwt(repo, ['migrate', '--json', ...options]);
+    expect([run.code, run.json().state, run.json().error]).toEqual([0, 'planned', undefined]);
+    expect(agentwt(repo, ['migrate', ...options])).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/Nothing to do.\n$/),
+    });
   });
 
   test('asks on a terminal, where only a yes is a yes', async () => {
