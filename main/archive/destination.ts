@@ -3,11 +3,12 @@ import type { Refusal } from '../../shared/operations';
 import { shellCommand } from '../../shared/text';
 import { LOCAL_PREFIX } from '../git/refs';
 import type { Inventory } from '../inventory/inventory';
+import { remembered } from '../system/batch';
 import { isInside, lstatIfPresent, realPath } from '../system/files';
 import { volumeOf } from '../system/mounts';
 import { branchNameFault, containerOf, expectedPathOf } from '../topology/layout';
 import { usersOfBranch } from './branch-use';
-import { type Manifest, type Member, movesOf } from './manifest';
+import { type Manifest, type Member, type Moved, movesOf, outermostOf } from './manifest';
 
 /** Where a restore puts each member and each loose path of an entry, in the manifest's order. */
 export interface Destination {
@@ -81,8 +82,8 @@ export function chooseDestination(
   };
   const isClaimed = (path: string): boolean => claimed.has(path);
   const claim = (path: string): string => (claimed.add(path), path);
-  const freePath = (wanted: string): string => {
-    const blocker = isClaimed(wanted) ? wanted : blockerOf(wanted, inventories);
+  const freePath = (wanted: string, holdsRegistered: boolean): string => {
+    const blocker = isClaimed(wanted) ? wanted : (blockerOf(wanted, inventories) ?? (holdsRegistered && wanted));
     if (!blocker) return claim(wanted);
     const stem = join(
       dirname(blocker),
@@ -95,7 +96,21 @@ export function chooseDestination(
     return offer('path_taken', `${blocker} is taken.`, claim(other), '--path');
   };
 
-  const loose = manifest.loose.map(({ from }) => freePath(wish.path ?? from));
+  const outermost = outermostOf(manifest);
+  const places = new Map<Moved, string>();
+  /** Whatever lay inside another folder of the entry comes back inside that one. */
+  const placeOf = (from: string, usual = from): string => {
+    const outer = outermost.find((folder) => isInside(from, folder.from))!;
+    const wanted = wish.path ?? (from === outer.from ? usual : outer.from);
+    const isRegistered = ({ folder }: Member, i: number): boolean =>
+      !!folder &&
+      isInside(folder.from, outer.from) &&
+      inventories[i]!.worktrees.some(({ path }) => path === join(wanted, relative(outer.from, folder.from)));
+    const place = remembered(places, outer, () => freePath(wanted, manifest.members.some(isRegistered)));
+    return join(place, relative(outer.from, from));
+  };
+
+  const loose = manifest.loose.map(({ from }) => placeOf(from));
   const members = manifest.members.map((member, i) => {
     const inventory = inventories[i]!;
     let branch = member.branch && (wish.branch ?? member.branch.name);
@@ -117,15 +132,9 @@ export function chooseDestination(
     if (branch) claim(refPath(branch));
     if (!member.worktree || !member.admin) return { branch };
 
-    const holder = manifest.loose.findIndex(({ from }) => isInside(member.worktree!, from));
     const home = (name?: string): string | undefined => expectedPathOf(containerOf(inventory), name);
     const usual = (member.worktree === home(member.branch?.name) && home(branch)) || member.worktree;
-    const path =
-      holder >= 0
-        ? join(loose[holder]!, relative(manifest.loose[holder]!.from, member.worktree))
-        : member.folder
-          ? freePath(wish.path ?? usual)
-          : member.worktree;
+    const path = member.folder ? placeOf(member.worktree, usual) : member.worktree;
     if (!member.folder && inventory.worktrees.some((other) => other.path === path)) {
       refusals.push({
         code: 'path_taken',

@@ -118,6 +118,12 @@ export function foldersOf({ members, loose }: Manifest): ArchivedFolder[] {
   return [...members.flatMap(({ folder }) => folder ?? []), ...loose];
 }
 
+/** The folders that lay inside no other one of the entry. */
+export function outermostOf(manifest: Manifest): ArchivedFolder[] {
+  const folders = foldersOf(manifest);
+  return folders.filter((folder) => !folders.some((other) => other !== folder && isInside(folder.from, other.from)));
+}
+
 /** In the order of archiving. An admin dir goes before its folder, so that a prune never finds it without one. */
 export function movesOf({ members, loose }: Manifest): Moved[] {
   return [...members.flatMap(({ admin, folder }) => [admin ?? [], folder ?? []].flat()), ...loose];

@@ -1,5 +1,5 @@
 import { appendFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { AgentwtError } from '../../shared/errors';
 import { addBranchReflog, addBranchSettings, createBranch, pointHeadAt, readBranchHead } from '../git/branch-state';
 import { placeOf } from '../git/common-dir';
@@ -8,7 +8,8 @@ import { readRefs } from '../git/refs';
 import { readRepositoryFacts, type RepositoryFacts } from '../git/repository';
 import type { GitPlace } from '../git/run';
 import { readRegistrations } from '../git/worktree-list';
-import { lstatIfPresent, unlessMissing } from '../system/files';
+import { readRecord, storedPart, usable, writeRecord } from '../sets/record';
+import { lstatIfPresent, realPath, unlessMissing } from '../system/files';
 import { type Destination, returnsOf } from './destination';
 import { discardEntry } from './discard';
 import { type Manifest, type Member, readManifest } from './manifest';
@@ -47,6 +48,19 @@ async function restoreBranch(repo: Repo, { head, branch, part }: Member, name: s
   if (branch.delete || !now) await addBranchSettings(repo, name, branch.settings);
 }
 
+/** A set that comes back under another name is that set from now on. Meta's own record is never written. */
+function renameSetInRecords({ members, loose }: Manifest, destination: Destination): void {
+  const places = new Map([
+    ...members.map(({ worktree }, i) => [worktree, destination.members[i]!.path] as const),
+    ...loose.map(({ from }, i) => [from, realPath(destination.loose[i]!)] as const),
+  ]);
+  for (const { admin } of members) {
+    const record = admin && usable(readRecord(admin.to));
+    const set = record?.set && places.get(record.set);
+    if (set && set !== record.set) writeRecord(admin!.to, { ...storedPart(record), set });
+  }
+}
+
 async function register(repo: Repo, member: Member, { path, adminDir, branch }: Target): Promise<void> {
   const { admin, folder, worktree } = member;
   if (!admin || !worktree || !path || !adminDir) return;
@@ -73,6 +87,9 @@ export function hasBegunToLeave(manifest: Manifest, destination: Destination): b
 export async function restoreEntry(id: string, destination: Destination): Promise<void> {
   const manifest = readManifest(id);
   if (!manifest) return discardEntry(id);
+  // With its device away, a folder would look as if it had come back already.
+  const away = returnsOf(manifest, destination).find(({ from }) => !lstatIfPresent(dirname(from)));
+  if (away) throw new AgentwtError('not_found', `${dirname(away.from)} is not there.`, 'Mount its device again.');
   const resumed = hasBegunToLeave(manifest, destination);
   const members = await Promise.all(
     manifest.members.map(async (member, i) => {
@@ -88,6 +105,7 @@ export async function restoreEntry(id: string, destination: Destination): Promis
   for (const { from, to } of returnsOf(manifest, destination)) {
     if (!adminDirs.has(from) && lstatIfPresent(from)) moveWithoutReplacing(from, to);
   }
+  renameSetInRecords(manifest, destination);
   for (const { member, target, repo } of members) {
     await register(repo, member, target);
     if ((await keepExisting(repo, member.tips)).length === member.tips.length) continue;

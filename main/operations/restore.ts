@@ -2,7 +2,7 @@ import { AgentwtError, messageOf } from '../../shared/errors';
 import type { Refusal } from '../../shared/operations';
 import { count, shortOid } from '../../shared/text';
 import { chooseDestination, type Destination, type Wish } from '../archive/destination';
-import { entryFolder, type Manifest } from '../archive/manifest';
+import { entryFolder, type Manifest, outermostOf } from '../archive/manifest';
 import { restoreEntry } from '../archive/restore';
 import { absentParts } from '../archive/sizes';
 import { type Inventory, readInventory } from '../inventory/inventory';
@@ -32,7 +32,8 @@ const ONE_AT_A_TIME = [
 ] as const;
 
 export function describeRestored({ destination: { members, loose } }: RestoreIntent): Outcome {
-  const path = loose[0] ?? members[0]?.path;
+  // The member that holds the others comes last.
+  const path = loose[0] ?? members.at(-1)?.path;
   return { message: path ? `Restored to ${path}` : `Restored the branch ${members[0]?.branch}.`, path };
 }
 
@@ -47,9 +48,8 @@ function describePlan({ members }: Manifest, destination: Destination): string[]
 }
 
 async function planRestore(manifest: Manifest, wish: Wish, { inventories, claimed }: Planning): Promise<RestoreItem> {
-  const { id, label, members, loose } = manifest;
-  if (wish.path && loose.length !== 1 && members.length + loose.length > 1)
-    throw new AgentwtError('invalid_input', ...ONE_AT_A_TIME);
+  const { id, label, members } = manifest;
+  if (wish.path && outermostOf(manifest).length > 1) throw new AgentwtError('invalid_input', ...ONE_AT_A_TIME);
   const refuse = (refusal: Refusal): RestoreItem => ({
     id,
     label,

@@ -1,13 +1,24 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { newEntryId } from '../../main/archive/manifest';
 import { settleEntry, storeEntry } from '../../main/archive/store';
 import { readInventory } from '../../main/inventory/inventory';
 import { recoverInterrupted } from '../../main/operations/recovery';
 import { dataPath } from '../../main/system/data-folder';
 import { listFolder } from '../../main/system/files';
+import { writeHook } from '../sets/workspace';
 import { call } from '../support/call';
 import { killAtEachStep, operateInChild } from '../support/crash';
 import { sandbox } from '../support/isolate';
@@ -235,3 +246,25 @@ test('git at work in the worktree while it is being archived brings it back', as
   expect(await settleEntry(id)).toBeUndefined();
   await expectNothingLost(repo, [cart], before);
 });
+
+test.skipIf(!existsSync('/dev/shm'))(
+  'an interrupted restore waits for a device that is away',
+  { timeout: SLOW },
+  async () => {
+    const drive = mkdtempSync('/dev/shm/agentwt-test-');
+    onTestFinished(() => [drive, `${drive}-away`].forEach((path) => rmSync(path, { recursive: true, force: true })));
+    const { repo } = landedScene();
+    const far = repo.worktree('far', { path: join(drive, 'far') });
+    const head = far.commit({ 'far.txt': 'unlanded' });
+    far.write({ '.env': 'KEY=1' });
+    const { results } = await succeed(repo, 'remove', { ...FORCED, targets: ['far'] });
+    writeHook(repo, 'reference-transaction', '[ "$1" = committed ] && rm "$0" && kill -9 0; exit 0');
+    expect(await operateInChild(repo, 'archive_restore', { ids: [results[0]!.archive_id] })).toBeUndefined();
+
+    renameSync(drive, `${drive}-away`);
+    expect(await recoverInterrupted()).toEqual([expect.stringMatching(/^Cannot yet finish/)]);
+    renameSync(`${drive}-away`, drive);
+    expect(await recoverInterrupted()).toEqual([expect.stringMatching(/^Finished/)]);
+    expect([far.head(), far.read('.env')]).toEqual([head, 'KEY=1']);
+  },
+);

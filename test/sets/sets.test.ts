@@ -276,3 +276,48 @@ test('exec runs its words in each member, on the command line only', async () =>
   expect(agentwt(acme, ['--json', 'set', 'exec', 'nope', '--', 'true']).json().error.code).toBe('not_found');
   expect(isProcedureName('set_exec')).toBe(false);
 });
+
+describe('a set whose path is taken', () => {
+  async function replaced(withOwnRepository: boolean) {
+    const scene = makeWorkspace();
+    const { acme, inSet } = scene;
+    if (withOwnRepository) {
+      acme.git('init', '-q', '--template=', '-b', 'main');
+      acme.commit({ '.gitignore': '/api\n/web\n' });
+    }
+    await succeed(acme, 'set_create', { name: 'login' });
+    inSet('login', 'api').write({ 'own.env': 'only here' });
+    const { results } = await succeed(acme, 'set_remove', { name: 'login' });
+    await succeed(acme, 'set_create', { name: 'login' });
+    return { ...scene, ids: [results[0]!.archive_id!] };
+  }
+
+  test.each([
+    [true, 'login-restored'],
+    [false, 'login-restored'],
+    [true, 'chosen'],
+  ])('comes back as one set under another name: with `.` %s, as %s', async (withOwnRepository, name) => {
+    const { acme, inSet, ids } = await replaced(withOwnRepository);
+    const taker = describeFolder(inSet('login').path);
+    const path = name === 'chosen' ? inSet(name).path : undefined;
+    const { results } = await succeed(acme, 'archive_restore', { ids, elsewhere: true, path });
+
+    expect(results[0]!.path).toBe(inSet(name).path);
+    expect(describeFolder(inSet('login').path)).toEqual(taker);
+    expect(inSet(name, 'api').read('own.env')).toBe('only here');
+    const members = [...(withOwnRepository ? ['.'] : []), 'api', 'web'].map((alias) => ({ alias }));
+    expect((await call(acme, 'set_list')).sets.find((set) => set.name === name)).toMatchObject({
+      state: 'present',
+      record: { set: inSet(name).path },
+      members,
+      blockers: [],
+    });
+    await succeed(acme, 'set_remove', { name });
+  });
+
+  test("by a member's stale registration is offered another", async () => {
+    const { acme, inSet, ids } = await replaced(false);
+    rmSync(inSet('login').path, { recursive: true });
+    expect(refusalCodes(await plan(acme, 'archive_restore', { ids }))).toContain('path_taken');
+  });
+});
