@@ -10,7 +10,7 @@ import type { Worktree } from '../inventory/worktrees';
 import { isInside, lstatIfPresent, unlessMissing } from '../system/files';
 import { findLocks, outwaitLocks, readOwnChanges } from './destination';
 import { folderOfMove, type Move, readTip } from './move';
-import { foldersOf, readDiff } from './obstacles';
+import { foldersOf, readDiff, readObstacles } from './obstacles';
 
 const CLOCK_SLACK_MS = 50;
 
@@ -95,12 +95,15 @@ export async function rollBack(move: Move): Promise<string> {
   if ((await readDiff(inventory.repo, before, tip!)).some(({ path }) => paths.has(path))) return untouched;
   const wasHalfWay = status.paths.some(({ path, staged }) => staged && paths.has(path));
   if (wasHalfWay) {
+    const leftStaged = `${branch} has not moved, but ${checkout} has the result staged, with edits on top. It was left as it is.`;
+    // Git would write over an ignored file that has been put where the move deleted one.
+    if ((await readObstacles(checkout, await readDiff(inventory.repo, after, before))).length > 0) return leftStaged;
     try {
       await switchFiles(checkout, after, before);
     } catch (error) {
       if (findLocks(move.commonDir, branch, worktree!.adminDir).some((file) => file.endsWith('index.lock')))
         throw error;
-      return `${branch} has not moved, but ${checkout} has the result staged, with edits on top. It was left as it is.`;
+      return leftStaged;
     }
     status = (await readIdleChanges(inventory, worktree!)) ?? status;
   }

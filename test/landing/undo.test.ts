@@ -78,6 +78,19 @@ describe('a kill inside git', () => {
     expect(stateOf(repo)).toEqual(before);
   });
 
+  test('an ignored file that was put where the merge deleted one is kept', async () => {
+    const { repo, cart } = shop();
+    repo.write({ '.env': 'tracked\n' }).git('add', '-f', '.env');
+    repo.commit();
+    cart.git('merge', '-q', '--no-edit', 'main');
+    cart.commit({ '.env': null });
+    hook(repo, 'reference-transaction', '[ "$1" = prepared ] && grep -q refs/heads/main && kill -9 0; exit 0');
+    expect(await operateInChild(repo, 'merge', { target: 'cart' })).toBeUndefined();
+    repo.write({ '.env': 'secret\n' });
+    expect(await recoverInterrupted()).toEqual([expect.stringContaining('left as it is')]);
+    expect(repo.read('.env')).toBe('secret\n');
+  });
+
   test('an edit made since the kill is kept, and named', async () => {
     const repo = killWhileWriting();
     await operateInChild(repo, 'merge', CART);
