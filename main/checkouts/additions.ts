@@ -57,6 +57,8 @@ function claim(path: string, isNested: boolean): void {
 async function discard(addition: Addition, { top }: Creation): Promise<void> {
   const { commonDir, path, branch, start } = addition;
   const adminDir = adminDirOf(addition);
+  // An index without a folder means a finished worktree that has been moved, which recovery keeps.
+  if (adminDir) rmSync(join(adminDir, 'index'), { force: true });
   await deleteFolder(path);
   if (adminDir) await deleteFolder(adminDir);
   deleteIfEmpty(join(commonDir, 'worktrees'));
@@ -97,8 +99,9 @@ export async function addAll(creation: Creation, onAdded: () => void, signal?: A
 
 /** Brings a checkout that git was killed in to an end. False if git had not reached the checkout. */
 async function complete({ path }: Addition, adminDir: string | undefined): Promise<boolean> {
-  if (!adminDir || !lstatIfPresent(join(path, '.git'))) return false;
+  if (!adminDir) return false;
   const hasIndex = lstatIfPresent(join(adminDir, 'index')) !== undefined;
+  if (!lstatIfPresent(join(path, '.git'))) return hasIndex;
   if (!hasIndex && listFolder(path).length === 1) return false;
   if (!hasIndex) {
     rmSync(join(adminDir, 'index.lock'), { force: true });
@@ -120,7 +123,7 @@ export async function settleCreation(creation: Creation): Promise<Addition[]> {
   for (const addition of isWhole ? [] : [...creation.additions].reverse()) {
     const { path, commit } = addition;
     const isUnused = made.has(addition)
-      ? await isUntouched({ cwd: path }, commit)
+      ? lstatIfPresent(join(path, '.git')) && (await isUntouched({ cwd: path }, commit))
       : listFolder(path).every((name) => name === '.git' && lstatIfPresent(join(path, name))?.isFile());
     if (!isUnused || lstatIfPresent(path)?.isDirectory() === false) continue;
     await discard(addition, creation);

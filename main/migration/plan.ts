@@ -7,7 +7,7 @@ import { resolveTarget, type Target } from '../inventory/targets';
 import { isReadable, labelOf, type Worktree } from '../inventory/worktrees';
 import { diagnoseDestination } from '../topology/destination';
 import { diagnose, ownCommand } from '../topology/diagnostics';
-import { resolvedPath } from '../topology/layout';
+import { requirePrimary, resolvedPath } from '../topology/layout';
 import { readConversationNotes } from './conversations';
 import { residentTrips } from './drive';
 import { isVacated, keepPassable, nextConvoy, within } from './routes';
@@ -103,6 +103,7 @@ export async function planMigration(request: MigrationRequest, signal?: AbortSig
       ? named.some((one) => one.worktree === worktree)
       : request.ephemeral || !isEphemeral(scene, worktree);
   const chosen = inventory.worktrees.filter((one) => isMovable(scene, one)).filter(isWanted);
+  if (chosen.length > 0) requirePrimary(inventory);
   const diagnosticsOf = ({ path }: Worktree): Diagnostic[] => placements.worktrees.get(path)!.diagnostics;
 
   const [changes, trips] = await Promise.all([

@@ -11,6 +11,7 @@ import { projectOf } from '../sets/workspace';
 import { readSettings, settingsFor } from '../settings/store';
 import { realPath } from '../system/files';
 import { inspectBranch } from '../topology/inspect';
+import { requirePrimary } from '../topology/layout';
 import { type CreateItem, proposeCreation, recordSection } from './create-step';
 import type { Operation } from './operation';
 import { listSection } from './plan-section';
@@ -53,6 +54,7 @@ async function planCreate(folder: string, wish: CreateWish, signal?: AbortSignal
     const unused = recordSection(record).length > 0 || wish.from ? ' It is left as it is, record included.' : '';
     return { ...item, summary: `It exists already at ${path}${unused && `.${unused}`}` };
   }
+  requirePrimary(inventory);
   const from = refs.has(LOCAL_PREFIX + branch) ? wish.from : (wish.from ?? remote?.from);
   const origin = await chooseOrigin({ commonDir: repo.commonDir, branch, from, folder: current?.path ?? folder }, refs);
   const source = sourceOf(inventory);

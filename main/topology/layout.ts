@@ -1,4 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
+import { AgentwtError } from '../../shared/errors';
 import type { Inventory } from '../inventory/inventory';
 import { realPath } from '../system/files';
 
@@ -25,6 +26,16 @@ export function containerOf({ repo, worktrees }: Inventory): string {
     }
   }
   return (repo.bare && basename(repo.path) === '.bare' ? dirname(repo.path) : repo.path) + CONTAINER_SUFFIX;
+}
+
+/** Without the primary checkout, the container and the tools' scratch folders are only a guess. */
+export function requirePrimary({ repo, worktrees: [first] }: Inventory): void {
+  if (!first?.primary || !first.fault) return;
+  throw new AgentwtError(
+    'primary_unknown',
+    `Git does not record where the primary checkout of ${repo.commonDir} is, so it is unknown where worktrees belong.`,
+    'Run it in the primary checkout, or name that with -C DIR.',
+  );
 }
 
 /** Why no worktree path can be derived from this name. It holds git's own rules for a branch. */

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { callProcedure } from '../../main/procedures';
@@ -193,6 +193,29 @@ test('a create that is killed in the middle of its checkout can be removed', asy
   const { recovered } = await plan(repo, 'remove', { targets: ['cart'] });
   expect(recovered![0]).toMatch(/^Finished the interrupted create/);
   await succeed(repo, 'remove', { targets: ['cart'] });
+}, 60_000);
+
+test('a create that is killed keeps the index of a worktree that has been moved since', async () => {
+  const repo = makeRepo();
+  writeHook(repo, 'post-checkout', 'kill -9 0');
+  expect(await operateInChild(repo, 'create', { branch: 'cart' })).toBeUndefined();
+  at(repo, 'cart').write({ 'new.txt': 'staged' }).git('add', 'new.txt');
+  const moved = new Checkout(join(sandbox(), 'moved'));
+  renameSync(at(repo, 'cart').path, moved.path);
+  await succeed(repo, 'repair', { path: moved.path });
+  expect(moved.git('show', ':new.txt')).toBe('staged');
+}, 60_000);
+
+test('with a separate git dir, create and migrate refuse a call from a linked worktree', async () => {
+  const repo = makeProject('shop', 'separate git dir');
+  const stray = repo.worktree('stray', { path: join(sandbox(), 'stray') });
+  const refusal = { code: 'primary_unknown', remedy: expect.stringContaining('primary checkout') };
+  await expect(operate(stray, 'create', { branch: 'cart' })).rejects.toMatchObject(refusal);
+  await expect(operate(stray, 'migrate')).rejects.toMatchObject(refusal);
+  expect(existsSync(join(sandbox(), 'shop.git-wt'))).toBe(false);
+
+  await succeed(repo, 'migrate');
+  await expect(operate(at(repo, 'stray'), 'create', { branch: 'cart' })).rejects.toMatchObject(refusal);
 }, 60_000);
 
 test('a failing hook rolls it back', async () => {
