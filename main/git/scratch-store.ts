@@ -105,6 +105,7 @@ export class ScratchStore {
         `attributesFile = ${NULL_DEVICE}`,
         'looseCompression = 0',
         'fsync = none',
+        'createObject = rename',
         '[extensions]',
         `objectFormat = ${objectFormat}`,
       ].join('\n'),

@@ -66,7 +66,7 @@ export class TreeDiffs extends GitSession<PathChange[]> {
   constructor(place: () => GitPlace, { folders = false } = {}) {
     const format = [folders ? '-t' : '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--ignore-submodules=none'];
     const args = ['diff-tree', '--stdin', '--no-commit-id', ...format];
-    super(place, { args, reader: treeDiffReader, questionsPerProcess: 400 });
+    super(place, { args, reader: treeDiffReader, questionsPerProcess: 100 });
   }
 
   between(from: string, to: string): Promise<PathChange[]> {

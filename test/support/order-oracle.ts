@@ -12,7 +12,7 @@ export function checkOrder({ repo, rows, train }: StatusDocument) {
   const clone = mkdtempSync(join(tmpdir(), 'agentwt-oracle-'));
   const run = (args: string[], options = {}) => spawnSync('git', args, { cwd: clone, encoding: 'utf8', ...options });
   const git = (args: string[], options = {}) =>
-    execFileSync('git', args, { cwd: clone, encoding: 'utf8', stdio: 'pipe', ...options }).trim();
+    execFileSync('git', args, { cwd: clone, encoding: 'utf8', stdio: 'pipe', maxBuffer: Infinity, ...options }).trim();
   const faults: string[] = [];
   const seen = { pairs: 0, conflicts: 0, steps: 0 };
   const compare = (what: string, ours: unknown, gits: unknown) => {
@@ -31,10 +31,15 @@ export function checkOrder({ repo, rows, train }: StatusDocument) {
     git(['add', '-A'], { cwd: row.worktree, env });
     return git(['commit-tree', '-m', 'Edits', '-p', row.head!, git(['write-tree'], { cwd: row.worktree, env })]);
   };
-  const merge = (ours: string, theirs: string) => {
-    const { status, stdout } = run(['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ours, theirs]);
-    const [tree, ...paths] = stdout.split('\0').filter(Boolean);
-    return { tree: tree!, conflict: status === 0 ? undefined : plain(paths) };
+  const mergeAll = (pairs: string[][]) => {
+    const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('');
+    const records = git(['merge-tree', '--write-tree', '--stdin', '--name-only', '--no-messages'], { input }).split(
+      '\0\0',
+    );
+    return pairs.map((_, i) => {
+      const [clean, tree, ...paths] = records[i]!.split('\0');
+      return { tree: tree!, conflict: clean === '1' ? undefined : plain(paths) };
+    });
   };
 
   try {
@@ -50,14 +55,15 @@ export function checkOrder({ repo, rows, train }: StatusDocument) {
 
     const entrants = expected.map((row) => {
       const tip = tipOf(row);
-      const { tree, conflict } = merge(base, tip);
+      const [{ tree, conflict }] = mergeAll([[base, tip]]);
       compare(`${row.label} against the trunk`, plain(row.order?.trunk_conflict?.paths), conflict);
       const parents = method === 'squash' ? ['-p', base] : ['-p', base, '-p', tip];
       return { row, tip, landed: conflict ? undefined : git(['commit-tree', '-m', row.label, ...parents, tree]) };
     });
     for (const first of entrants.filter(({ landed }) => landed)) {
-      for (const second of entrants.filter((other) => other.landed && other !== first)) {
-        const { conflict } = merge(first.landed!, second.tip);
+      const others = entrants.filter((other) => other.landed && other !== first);
+      for (const [i, { conflict }] of mergeAll(others.map(({ tip }) => [first.landed!, tip])).entries()) {
+        const second = others[i]!;
         const ours = first.row.order?.conflicts_with.find(
           ({ row, only }) => row === second.row.id && only !== 'if_second',
         );

@@ -22,7 +22,7 @@ test("the benchmark's checks pass a right answer, and catch wrong ones", async (
   const repo = await makeFleet(makeSource(), join(sandbox(), 'fleet'), 4);
   const document = await call({ path: repo }, 'status');
   expect(verifyVerdicts(repo, document)).toMatch(/^1 of 1 .* 0 false proofs, 0 provable misses/);
-  expect(verifyOrder(repo, document)).toBe('1 of 6 pairs conflict, and 3 rows land');
+  expect(verifyOrder(repo, document)).toBe('2 of 12 ordered pairs conflict, and 4 steps go as predicted');
   const changed = (label, change) => {
     const copy = structuredClone(document);
     change(rowOf(copy, label), copy);
@@ -39,7 +39,7 @@ test("the benchmark's checks pass a right answer, and catch wrong ones", async (
   );
   expect(scoreVerdicts(repo, miss).provableMisses).toEqual(['claude/pr-7']);
   const noConflict = changed('claude/live-0', (row) => (row.order.conflicts_with = []));
-  expect(() => verifyOrder(repo, noConflict)).toThrow('claude/live-0 with claude/live-1');
+  expect(() => verifyOrder(repo, noConflict)).toThrow('claude/live-1 after claude/live-0');
   const allLand = changed('main', (_, { train }) => train.steps.forEach((step) => (step.outcome = 'lands')));
-  expect(() => verifyOrder(repo, allLand)).toThrow('lands at its place');
+  expect(() => verifyOrder(repo, allLand)).toThrow('we say "lands", git says "blocked"');
 });

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Row, StatusDocument } from '../../../shared/status';
+import { checkOrder } from '../../support/order-oracle';
 import { integratedByBaseline } from './baseline';
-import { type Git, gitIn, linesOf, mergeAll, withScratchGit, worktreesOf } from './git';
+import { type Git, gitIn, linesOf, withScratchGit, worktreesOf } from './git';
 import { describeScore, scoreVerdicts } from './score';
 
 export function isDirty(worktree: string) {
@@ -29,7 +30,7 @@ export function verifyVerdicts(repo: string, document: StatusDocument) {
 }
 
 /** A commit of everything in a row's worktree, by `git add -A` on a copy of its index. */
-export function snapshotOf({ worktree, head }: Row, git: Git, scratch: string) {
+function snapshotOf({ worktree, head }: Row, git: Git, scratch: string) {
   if (!isDirty(worktree!)) return head!;
   const options = { cwd: worktree, env: { GIT_INDEX_FILE: join(scratch, 'index') } };
   copyFileSync(
@@ -41,52 +42,15 @@ export function snapshotOf({ worktree, head }: Row, git: Git, scratch: string) {
 }
 
 /** The conflicts equal those of merging every pair with plain git, and the train's steps merge in their order. */
-export function verifyOrder(repo: string, { rows, train }: StatusDocument) {
+export function verifyOrder(repo: string, document: StatusDocument) {
+  const { rows, train } = document;
   assert.deepEqual(rows.flatMap(({ worktree }) => worktree ?? []).sort(), worktreesOf(repo).sort());
   for (const { worktree, dirty } of rows)
     assert.equal(!dirty!.clean || dirty!.noise > 0, isDirty(worktree!), `edits in ${worktree}`);
   assert(train, 'there is a train');
-  return withScratchGit(repo, (git, scratch) => {
-    const merged = (tree: string, ...parents: string[]) =>
-      git(['commit-tree', '-m', 'Merge', ...parents.flatMap((parent) => ['-p', parent]), tree]);
-    const open = rows.filter(({ verdicts, dirty }) => /pending|partial/.test(verdicts!.state) || !dirty!.clean);
-    const tips = new Map(open.map((row) => [row.id, snapshotOf(row, git, scratch)]));
-    const onTrunk = mergeAll(
-      git,
-      open.map(({ id }) => [train.base, tips.get(id)!]),
-    );
-    assert.deepEqual(
-      open.map(({ label, order }) => [label, !order?.trunk_conflict]),
-      open.map(({ label }, i) => [label, Boolean(onTrunk[i])]),
-    );
-
-    const landed = open.flatMap((row, i) =>
-      onTrunk[i] ? { row, commit: merged(onTrunk[i], train.base, tips.get(row.id)!) } : [],
-    );
-    const pairs = landed.flatMap((a, i) => landed.slice(i + 1).map((b) => [a, b]));
-    const forth = mergeAll(
-      git,
-      pairs.map(([a, b]) => [a.commit, tips.get(b.row.id)!]),
-    );
-    const back = mergeAll(
-      git,
-      pairs.map(([a, b]) => [b.commit, tips.get(a.row.id)!]),
-    );
-    for (const [i, [a, b]] of pairs.entries()) {
-      const claimed = a.row.order?.conflicts_with.some(({ row }) => row === b.row.id) ?? false;
-      // Where the outcome depends on which lands first, either answer is right.
-      assert(claimed ? !(forth[i] && back[i]) : forth[i] || back[i], `${a.row.label} with ${b.row.label}`);
-    }
-
-    const steps = train.steps.filter(({ outcome }) => outcome === 'lands');
-    let tip = train.base;
-    for (const { row } of steps) {
-      const [tree] = mergeAll(git, [[tip, tips.get(row)!]]);
-      assert(tree, `${row} lands at its place in the train`);
-      tip = merged(tree, tip, tips.get(row)!);
-    }
-    return `${forth.filter((tree) => !tree).length} of ${pairs.length} pairs conflict, and ${steps.length} rows land`;
-  });
+  const { faults, pairs, conflicts, steps } = checkOrder(document);
+  assert(faults.length === 0, faults.join('\n'));
+  return `${conflicts} of ${pairs} ordered pairs conflict, and ${steps} steps go as predicted`;
 }
 
 /** By path, the ids of the worktrees whose files differ from the trunk as it was at their fork, and as it is now. */
