@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Settings } from '../../shared/settings';
-import { listFolder } from '../system/files';
+import { fromHome, listFolder } from '../system/files';
 import { resolvedPath } from '../topology/layout';
 
 export function codexHome(): string {
@@ -27,15 +27,14 @@ function profilesIn(folder: string): string[] {
 
 /** The default profile, `CLAUDE_CONFIG_DIR`, the siblings of both, and those that the settings name. */
 export function claudeProfiles(settings: Settings): string[] {
-  const expand = (path: string): string => resolve(homedir(), path.replace(/^~(?=$|[/\\])/, '.'));
   const { CLAUDE_CONFIG_DIR: configured } = process.env;
   const own = [
     defaultClaudeProfile(),
-    ...(configured ? [configured[0] === '~' ? expand(configured) : resolve(configured)] : []),
+    ...(configured ? [configured[0] === '~' ? fromHome(configured) : resolve(configured)] : []),
   ];
   const siblings = [...new Set(own.map((profile) => dirname(profile)))].flatMap(profilesIn);
   const byRealPath = new Map<string, string>();
-  for (const profile of [...own, ...settings.claude_profiles.map(expand), ...siblings]) {
+  for (const profile of [...own, ...settings.claude_profiles.map(fromHome), ...siblings]) {
     const registry = resolvedPath(join(profile, 'sessions'));
     if (!byRealPath.has(registry)) byRealPath.set(registry, profile);
   }

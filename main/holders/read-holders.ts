@@ -3,6 +3,7 @@ import type { Holder, Threshold } from '../../shared/holders';
 import type { Settings } from '../../shared/settings';
 import type { Inventory } from '../inventory/inventory';
 import type { Worktree } from '../inventory/worktrees';
+import { settingsFindings } from '../settings/store';
 import { nameOf, withoutBystanders } from './processes/bystanders';
 import { readProcessTable } from './processes/read-table';
 import { lineageOf, NO_SCAN, type ProcessTable } from './processes/table';
@@ -75,7 +76,7 @@ export async function readHolders(
   settings: Settings,
   options: HolderOptions = {},
 ): Promise<HolderReading> {
-  const [now, findings] = [Date.now(), [] as string[]];
+  const [now, findings] = [Date.now(), settingsFindings(settings)];
   let blind = false;
   const blindTo = (what: string, error: unknown): undefined => {
     blind = true;

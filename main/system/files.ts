@@ -1,5 +1,6 @@
 import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, type Stats } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -34,6 +35,11 @@ export function realPath(path: string): string {
   return (
     unlessMissing(() => realpathSync.native(path)) ?? (parent === path ? path : join(realPath(parent), basename(path)))
   );
+}
+
+/** A path from the settings, where `~` and a relative one start at the home folder. */
+export function fromHome(path: string): string {
+  return resolve(homedir(), path.replace(/^~(?=$|[/\\])/, '.'));
 }
 
 /** Whether `path` is `folder` or lies below it, on whole components. */
