@@ -8,6 +8,7 @@ import { listFolder } from '../../main/system/files';
 import { backdate, rolloutLine, startProcess, threadId, writeFile, writeRollout } from '../support/agents';
 import { sandbox } from '../support/isolate';
 import { setEnv } from '../support/new-git';
+import { installProgram } from '../support/programs';
 import { Checkout, makeRepo } from '../support/repo';
 import { look } from './support';
 
@@ -158,10 +159,31 @@ test("a chat's command is named after its chat while it runs", async () => {
   expect((await look(repo)).at(repo)).toEqual([]);
 });
 
+test('a copy of an old rollout holds nothing, unless it is loaded or is being written', async () => {
+  const repo = makeRepo();
+  const files = Array.from({ length: 120 }, (_, n) => writeRollout(n, { cwd: repo.path, base_instructions: {} }));
+  const lastYear = { timestamp: '2025-01-02T03:04:05.000Z', type: 'event_msg', payload: { type: 'task_started' } };
+  for (const file of files) appendFileSync(file, `${JSON.stringify(lastYear)}\n`);
+  const threads = async () =>
+    (await look(repo))
+      .at(repo)!
+      .map(({ session_id }) => session_id)
+      .sort();
+  expect(await threads()).toEqual([]);
+
+  appendFileSync(files[1], rolloutLine('event_msg', { type: 'task_started' }));
+  appendFileSync(files[2], '{"timestamp":"20');
+  await loadThread(3);
+  expect(await threads()).toEqual([1, 2, 3].map(threadId));
+});
+
 test('both ways of searching find the same rollouts', async () => {
   const [recent, named, old] = [1, 2, 3].map((n) => writeRollout(n, {}));
   for (const file of [named, old]) backdate(file, 5);
   const wanted = { writtenSince: Date.now() - 60_000, changedSince: Date.now() - 60_000, threads: [threadId(2)] };
   expect((await searchRollouts(codex('sessions'), wanted)).sort()).toEqual([recent, named]);
   expect(walkRollouts(codex('sessions'), wanted).sort()).toEqual([recent, named]);
+  expect(await searchRollouts(codex('sessions'), { ...wanted, changedSince: Date.now() + 5000 })).toEqual([named]);
+  installProgram('find', 'echo "find: unrecognized: -newermt" >&2; exit 1');
+  expect((await searchRollouts(codex('sessions'), wanted)).sort()).toEqual([recent, named]);
 });

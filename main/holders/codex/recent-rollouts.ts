@@ -3,30 +3,44 @@ import { messageOf } from '../../../shared/errors';
 import { Cache } from '../../system/cache';
 import { unlessMissing } from '../../system/files';
 import type { Scene } from '../scene';
-import { readRollout, type Rollout } from './rollout';
+import { readLastLineTime, readRollout, type Rollout } from './rollout';
 import { searchRollouts, threadOf } from './search';
 
 /** A rollout that has been silent for longer, and that no process has loaded, is history. */
 export const RECENT_MS = 30 * 60_000;
 
+// A search overlaps the one before it, because a file system's clock may lag ours. After a copy of many old
+// rollouts the overlap is short, or each reading within it would open them all again.
+const OVERLAP_MS = 60_000;
+const OVERLAP_AFTER_COPY_MS = 1000;
+const SMALLEST_COPY = 100;
+
 export interface KnownRollout extends Rollout {
   thread: string;
+  /** When Codex last wrote to it. A copy of the file has a newer `modifiedAt`. */
   writtenAt: number;
+  modifiedAt: number;
   size: number;
 }
 
 interface Index {
+  /** Every file that changed before this time has been looked at. */
   searchedAt: number;
   rollouts: Record<string, KnownRollout>;
 }
 
-function refreshed(scene: Scene, path: string, known?: KnownRollout): KnownRollout | undefined {
+type Currency = (rollout: Pick<KnownRollout, 'thread' | 'writtenAt'>) => boolean;
+
+/** Absent for a rollout that is gone, or is history. */
+function refreshed(scene: Scene, path: string, isCurrent: Currency, known?: KnownRollout): KnownRollout | undefined {
   try {
     const stats = unlessMissing(() => statSync(path));
     if (!stats?.isFile()) return undefined;
-    if (known?.size === stats.size && known.writtenAt === stats.mtimeMs) return known;
+    if (known?.size === stats.size && known.modifiedAt === stats.mtimeMs) return isCurrent(known) ? known : undefined;
+    const age = { thread: threadOf(path)!, writtenAt: Math.min(stats.mtimeMs, readLastLineTime(path) ?? Infinity) };
+    if (!isCurrent(age)) return undefined;
     const rollout = readRollout(path, known, known && stats.size - known.size);
-    return { ...rollout, thread: threadOf(path)!, writtenAt: stats.mtimeMs, size: stats.size };
+    return { ...rollout, ...age, modifiedAt: stats.mtimeMs, size: stats.size };
   } catch (error) {
     scene.findings.push(`Cannot read ${path}: ${messageOf(error)}`);
     return undefined;
@@ -55,21 +69,23 @@ export async function readRecentRollouts(
   const found = scene.quick ? [] : await searchRollouts(folder, { writtenSince, changedSince, threads });
 
   const findingsBefore = scene.findings.length;
-  const isCurrent = ({ thread, writtenAt }: KnownRollout): boolean => writtenAt >= writtenSince || loaded.has(thread);
+  const isCurrent: Currency = ({ thread, writtenAt }) => writtenAt >= writtenSince || loaded.has(thread);
   const due = new Set(found);
   for (const [path, rollout] of rollouts) if (!isCurrent(rollout) || matters(rollout)) due.add(path);
   let changed = false;
   for (const path of due) {
     const known = rollouts.get(path);
-    const fresh = refreshed(scene, path, known);
-    if (fresh && isCurrent(fresh)) rollouts.set(path, fresh);
+    const fresh = refreshed(scene, path, isCurrent, known);
+    if (fresh) rollouts.set(path, fresh);
     else rollouts.delete(path);
     changed ||= rollouts.get(path) !== known;
   }
   // What could not be read has to be found again.
   const complete = !scene.quick && scene.findings.length === findingsBefore;
   if (changed || (complete && found.length > 0)) {
-    const searchedAt = complete ? scene.now : index.searchedAt;
+    const wasCopied = found.filter((path) => !rollouts.has(path)).length >= SMALLEST_COPY;
+    const overlap = wasCopied ? OVERLAP_AFTER_COPY_MS : OVERLAP_MS;
+    const searchedAt = complete ? Math.max(changedSince, scene.now - overlap) : index.searchedAt;
     table.set('index', { searchedAt, rollouts: Object.fromEntries(rollouts) });
     cache.save();
   }

@@ -5,6 +5,7 @@ import {
   KIB,
   lastRecord,
   MIB,
+  parseRecord,
   readExcerpt,
   textOf,
   timeOf,
@@ -25,6 +26,7 @@ export interface Rollout {
 
 // The short read answers for nearly every file.
 const SHORT_READ = 128 * KIB;
+const LAST_LINE_READ = 64 * KIB;
 const READ_SIZES = [SHORT_READ, 4 * MIB];
 const TURN_EVENT = /^(?:(?:task|turn)_(started|complete)|turn_aborted)$/;
 
@@ -57,6 +59,14 @@ function readTurn(path: string, sizes: number[]): Pick<Rollout, 'cwd' | 'turnOpe
     if (tail.whole || (event && context)) break;
   }
   return turn;
+}
+
+/** The time on the last line, in epoch milliseconds. Absent while that line is half written, or when it is very long. */
+export function readLastLineTime(path: string): number | undefined {
+  const bytes = readExcerpt(path, 'tail', LAST_LINE_READ)?.bytes;
+  if (!bytes) return undefined;
+  const time = timeOf(parseRecord(bytes.subarray(bytes.lastIndexOf('\n', -2) + 1))?.timestamp);
+  return time === undefined ? undefined : Date.parse(time);
 }
 
 /** Reads the first line and the tail. What a long turn has pushed out of the tail is kept from an `earlier` reading. */

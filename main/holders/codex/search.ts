@@ -17,7 +17,7 @@ export function threadOf(path: string): string | undefined {
   return ROLLOUT_NAME.exec(path)?.[1];
 }
 
-/** For Windows, which has no `find`. */
+/** For systems without a `find` that will do, such as Windows. */
 export function walkRollouts(folder: string, wanted: Wanted): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
@@ -36,11 +36,11 @@ export function walkRollouts(folder: string, wanted: Wanted): string[] {
  */
 export async function searchRollouts(folder: string, wanted: Wanted): Promise<string[]> {
   if (process.platform === 'win32') return walkRollouts(folder, wanted);
-  const within = (time: number): string => `-${Math.ceil(Math.max(0, Date.now() - time) / 60_000) + 1}`;
+  const date = (time: number): string => new Date(time).toISOString().slice(0, 19).replace('T', ' ');
   const named = wanted.threads.flatMap((thread) => ['-o', '-name', `rollout-*-${thread}*`]);
-  const tests = ['-mmin', within(wanted.writtenSince), '-cmin', within(wanted.changedSince), ...named];
+  const tests = ['-newermt', date(wanted.writtenSince), '-newerct', date(wanted.changedSince), ...named];
   const { stdout, stderr } = await runProgram('find', [folder + sep, '(', ...tests, ')', '-print0']);
-  const complaint = stderr.split('\n').find((line) => line && !line.includes('No such file'));
-  if (complaint) throw new Error(complaint);
-  return stdout.split('\0').filter(threadOf);
+  // The walk names a folder that cannot be read, and serves where `find` knows no dates, as BusyBox's does not.
+  const complained = stderr.split('\n').some((line) => line && !line.includes('No such file'));
+  return complained ? walkRollouts(folder, wanted) : stdout.split('\0').filter(threadOf);
 }
