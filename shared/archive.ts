@@ -11,7 +11,7 @@ const archivedMember = z.object({
   diff: z.string().describe('A file with its commits and uncommitted changes, for reading.'),
 });
 
-export const archiveEntry = z.object({
+const archiveEntry = z.object({
   id: z.string(),
   created_at: z.string(),
   operation: z.string(),

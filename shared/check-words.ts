@@ -4,7 +4,7 @@ import { agentTitle } from './holder-words';
 const MOST_RANGES_NAMED = 6;
 
 /** "lines 3-9, 14" */
-export function describeLines(ranges: LineRange[]): string {
+function describeLines(ranges: LineRange[]): string {
   const named = ranges.slice(0, MOST_RANGES_NAMED).map(({ start, end }) => (end > start ? `${start}-${end}` : start));
   const noun = ranges.length === 1 && ranges[0]!.start === ranges[0]!.end ? 'line' : 'lines';
   return `${noun} ${named.join(', ')}${ranges.length > named.length ? ` and ${ranges.length - named.length} more places` : ''}`;

@@ -24,7 +24,7 @@ export type Holder = z.infer<typeof holder>;
 export const session = holder.extend({ others: z.array(holder) });
 export type Session = z.infer<typeof session>;
 
-export const workStanding = z.enum(['held', 'recent', 'abandoned']);
+const workStanding = z.enum(['held', 'recent', 'abandoned']);
 
 export const uncommittedWork = z.object({
   standing: workStanding,

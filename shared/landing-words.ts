@@ -1,7 +1,7 @@
 import type { Row } from './status';
 import { shellCommand, shortOid } from './text';
 
-export interface Warning {
+interface Warning {
   message: string;
   remedy: string;
 }

@@ -4,7 +4,7 @@ import { diagnostic, dirtyState } from './topology';
 
 const tally = z.int().nonnegative();
 
-export const envrcApproval = z.discriminatedUnion('outcome', [
+const envrcApproval = z.discriminatedUnion('outcome', [
   z.object({ outcome: z.literal('approved') }).describe('The next `cd` loads the environment.'),
   z.object({ outcome: z.literal('no_envrc') }),
   z.object({ outcome: z.literal('direnv_absent') }),

@@ -57,7 +57,7 @@ export const operationReport = z.object({
 });
 export type OperationReport = z.infer<typeof operationReport>;
 
-export const journalEntry = z.object({
+const journalEntry = z.object({
   id: z.string(),
   operation: z.string(),
   title: z.string(),

@@ -3,7 +3,7 @@ import * as z from 'zod';
 const paths = z.array(z.string());
 const rowId = z.string();
 
-export const mergeMethod = z.enum(['merge', 'squash']);
+const mergeMethod = z.enum(['merge', 'squash']);
 export type MergeMethod = z.infer<typeof mergeMethod>;
 
 const conflict = z.object({

@@ -14,4 +14,3 @@ export const worktreeRecord = z.object({
 export type WorktreeRecord = z.infer<typeof worktreeRecord>;
 
 export const setMembership = z.object({ name: z.string(), path: z.string() });
-export type SetMembership = z.infer<typeof setMembership>;

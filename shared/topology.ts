@@ -32,7 +32,7 @@ export const upstreamState = z.object({
 });
 export type UpstreamState = z.infer<typeof upstreamState>;
 
-export const diagnosticCode = z.enum([
+const diagnosticCode = z.enum([
   'worktree.path_mismatch',
   'worktree.container_occupied',
   'worktree.nested',

@@ -26,7 +26,7 @@ export interface Side {
   edited: ChangedPath[];
 }
 
-export interface Sides {
+interface Sides {
   history?: History;
   /** Only worktrees that change one of the files. */
   sides: Side[];

@@ -8,7 +8,7 @@ import { entryFolder, entryIds, type Manifest, readManifest } from './manifest';
 import { measureEntry } from './sizes';
 
 /** Newest first. An entry that cannot be read hides no other. */
-export function readCatalogue(commonDir?: string): { manifests: Manifest[]; findings: string[] } {
+function readCatalogue(commonDir?: string): { manifests: Manifest[]; findings: string[] } {
   const findings: string[] = [];
   const manifests = entryIds().flatMap((id) => {
     try {

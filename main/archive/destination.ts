@@ -2,12 +2,12 @@ import { basename, dirname, join, relative } from 'node:path';
 import type { Refusal } from '../../shared/operations';
 import { shellCommand } from '../../shared/text';
 import { LOCAL_PREFIX } from '../git/refs';
+import { usersOfBranch } from '../inventory/branch-use';
 import type { Inventory } from '../inventory/inventory';
 import { remembered } from '../system/batch';
 import { isInside, lstatIfPresent, realPath } from '../system/files';
 import { volumeOf } from '../system/mounts';
 import { branchNameFault, containerOf, expectedPathOf } from '../topology/layout';
-import { usersOfBranch } from './branch-use';
 import { type Manifest, type Member, type Moved, movesOf, outermostOf } from './manifest';
 
 /** Where a restore puts each member and each loose path of an entry, in the manifest's order. */

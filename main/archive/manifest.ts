@@ -13,7 +13,7 @@ export interface Moved {
   to: string;
 }
 
-export interface ArchivedFolder extends Moved {
+interface ArchivedFolder extends Moved {
   /** The folders in it that git ignored as a whole, and that are still there. */
   ignored: string[];
 }
@@ -60,7 +60,7 @@ export interface Manifest {
 }
 
 /** An entry exists once its manifest is named `entry`. Before that, and while it is deleted, the name is `draft`. */
-export type ManifestName = 'entry' | 'draft';
+type ManifestName = 'entry' | 'draft';
 
 export function newEntryId(): string {
   const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');

@@ -6,13 +6,13 @@ import { outpostsOf } from './discard';
 import { entryFolder, foldersOf, type Manifest, type Moved, movesOf } from './manifest';
 import { findRebuildable, type RebuildableFolder } from './rebuildable';
 
-export interface EntrySize {
+interface EntrySize {
   bytes: number;
   rebuildableBytes: number;
 }
 
 /** A rebuildable folder of an entry. `from` is the path that it had. */
-export type Droppable = RebuildableFolder & Moved;
+type Droppable = RebuildableFolder & Moved;
 
 /** What the entry should hold and does not, as when its device is away. */
 export function absentParts(manifest: Manifest): string[] {

@@ -3,9 +3,9 @@ import { copyFile, lstat, mkdir, readlink, symlink } from 'node:fs/promises';
 import { dirname, join, posix, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { AgentwtError } from '../../shared/errors';
-import { keepIgnored, listUntrackedMatching } from '../git/ignored';
-import { type BytePath, displayPath, pathOnDisk } from '../git/paths';
-import { isInside, lstatIfPresent, readTextIfPresent } from '../system/files';
+import { keepIgnored, listUntrackedMatching } from '../git/untracked';
+import { type BytePath, displayPath, isFreePath, pathOnDisk } from '../git/paths';
+import { isInside, readTextIfPresent } from '../system/files';
 
 export const INCLUDE_FILE = '.worktreeinclude';
 
@@ -24,7 +24,7 @@ export function hasIncludePatterns(source: string): boolean {
 }
 
 /** The ignored files of the checkout `source` that its `.worktreeinclude` matches. Without one, it starts no git. */
-export async function listIncludedFiles(source: string, signal?: AbortSignal): Promise<BytePath[]> {
+async function listIncludedFiles(source: string, signal?: AbortSignal): Promise<BytePath[]> {
   if (!hasIncludePatterns(source)) return [];
   const place = { cwd: source, signal };
   return keepIgnored(place, await listUntrackedMatching(place, join(source, INCLUDE_FILE)));
@@ -32,14 +32,6 @@ export async function listIncludedFiles(source: string, signal?: AbortSignal): P
 
 function parentOf(path: BytePath): BytePath {
   return posix.dirname(path) as BytePath;
-}
-
-/** Whether nothing is at `path`, and no link or file of the checkout is on the way to it. */
-function isFree(checkout: string, path: BytePath): boolean {
-  for (let folder = parentOf(path); folder !== '.'; folder = parentOf(folder)) {
-    if (lstatIfPresent(pathOnDisk(checkout, folder))?.isDirectory() === false) return false;
-  }
-  return !lstatIfPresent(pathOnDisk(checkout, path));
 }
 
 async function copyEntry(source: string, destination: string, path: BytePath): Promise<void> {
@@ -59,7 +51,7 @@ async function copyEntry(source: string, destination: string, path: BytePath): P
  * It replaces nothing, and leaves out a file that the new checkout does not ignore: a secret could be committed there.
  */
 export async function copyIncludedFiles(source: string, destination: string, signal?: AbortSignal): Promise<string[]> {
-  const free = (await listIncludedFiles(source, signal)).filter((path) => isFree(destination, path));
+  const free = (await listIncludedFiles(source, signal)).filter((path) => isFreePath(destination, path));
   const paths = await keepIgnored({ cwd: destination, signal }, free);
   const copies = await Promise.allSettled(
     paths.map((path) =>

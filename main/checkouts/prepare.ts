@@ -19,7 +19,7 @@ export interface Preparation {
   setup: string[];
 }
 
-export interface Prepared {
+interface Prepared {
   ok: boolean;
   sentences: string[];
 }

@@ -17,7 +17,7 @@ export interface Origin {
   commit: string;
 }
 
-export interface BranchWish {
+interface BranchWish {
   commonDir: string;
   branch: string;
   from?: string;

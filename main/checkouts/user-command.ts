@@ -7,7 +7,7 @@ import type { WorkEvent } from '../../shared/transport';
 import { childEnvironment } from '../git/run';
 import { errorCode } from '../system/files';
 
-export interface CommandSetting {
+interface CommandSetting {
   cwd: string;
   env?: Record<string, string>;
   /** The plan item that its output belongs to. */
@@ -18,7 +18,7 @@ export interface CommandSetting {
   emit?: (event: WorkEvent) => void;
 }
 
-export interface CommandOutcome {
+interface CommandOutcome {
   ok: boolean;
   cancelled: boolean;
   /** Absent if it did not start, or a signal ended it. */

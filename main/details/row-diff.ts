@@ -1,7 +1,8 @@
 import type { RowDiff } from '../../shared/details';
 import { messageOf } from '../../shared/errors';
 import type { Row } from '../../shared/status';
-import { readDiff, readEmptyTree, readForkPoint } from '../git/patches';
+import { findMergeBase, readEmptyTree } from '../git/ancestry';
+import { readDiff } from '../git/patches';
 import { LOCAL_PREFIX } from '../git/refs';
 import { Workbench } from '../history/workbench';
 import { type Inventory, readInventory } from '../inventory/inventory';
@@ -26,7 +27,7 @@ export async function readRowDiff(folder: string, name: string, { cwd, signal }:
   const { worktree } = resolveTarget(inventory, id, cwd);
   const row = document.rows.find((candidate) => candidate.id === id)!;
   const { repo } = inventory;
-  const base = row.head && (await readForkPoint(repo, row.head, counterpartsOf(row, inventory)));
+  const base = row.head && (await findMergeBase(repo, row.head, ...counterpartsOf(row, inventory)));
   const committed = row.head ? await readDiff(repo, base ?? (await readEmptyTree(repo)), row.head) : { files: [] };
   if (!worktree?.exists) return { base, committed, findings: [] };
   if (row.dirty?.clean) return { base, committed, uncommitted: { files: [] }, findings: [] };

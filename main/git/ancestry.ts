@@ -32,6 +32,10 @@ export async function readTree(place: GitPlace, commit: string): Promise<string>
   return valueOf(await readGit(place, ['rev-parse', '--verify', `${commit}^{tree}`]));
 }
 
+export async function readEmptyTree(place: GitPlace): Promise<string> {
+  return valueOf(await readGit(place, ['hash-object', '-t', 'tree', '--stdin']));
+}
+
 /** The commit that a name stands for, if there is exactly one. */
 export async function findCommit(place: GitPlace, name: string): Promise<string | undefined> {
   const query = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`];
@@ -39,10 +43,11 @@ export async function findCommit(place: GitPlace, name: string): Promise<string 
   return result.code === 0 && /^\w+$/.test(valueOf(result)) ? valueOf(result) : undefined;
 }
 
-/** Absent when the two share no history. */
-export async function findMergeBase(place: GitPlace, one: string, other: string): Promise<string | undefined> {
-  if (one === other) return one;
-  return valueOf(await readGit(place, ['merge-base', one, other], { accept: [0, 1] })) || undefined;
+/** The newest commit that `one` shares with any of `others`. Absent when they share no history. */
+export async function findMergeBase(place: GitPlace, one: string, ...others: string[]): Promise<string | undefined> {
+  if (others.length === 0) return undefined;
+  if (others.includes(one)) return one;
+  return valueOf(await readGit(place, ['merge-base', one, ...others], { accept: [0, 1] })) || undefined;
 }
 
 export async function isAncestor(place: GitPlace, commit: string, tip: string): Promise<boolean> {

@@ -1,9 +1,6 @@
-import { join } from 'node:path';
-import { withScratchFolder } from '../system/scratch';
 import { type BytePath, pathList } from './paths';
 import { LOCAL_PREFIX } from './refs';
 import { changeGit, type GitPlace, NULL_DEVICE, readGit, recordsOf } from './run';
-import type { Version } from './tree-diffs';
 
 function withoutHooks(checkout: GitPlace): GitPlace {
   return { ...checkout, overrides: ['core.fsmonitor=false', `core.hooksPath=${NULL_DEVICE}`] };
@@ -44,21 +41,6 @@ export async function switchFiles(checkout: string, from: string, to: string): P
 export async function rewriteFiles(checkout: string, paths: BytePath[]): Promise<void> {
   const args = ['checkout-index', '--force', '--index', '-z', '--stdin'];
   if (paths.length > 0) await changeGit(withoutHooks({ cwd: checkout }), args, { input: pathList(paths) });
-}
-
-/** Those of `files` that are not on the disk as the given version. The checkout's own index has no say in it. */
-export async function findDiffering(checkout: string, files: Map<BytePath, Version>): Promise<Set<BytePath>> {
-  if (files.size === 0) return new Set();
-  return withScratchFolder(async (scratch) => {
-    const plain = ['core.splitIndex', 'core.ignoreStat', 'core.sparseCheckout'].map((key) => `${key}=false`);
-    const overrides = [...plain, `lfs.storage=${join(scratch, 'lfs')}`];
-    const place = { cwd: checkout, env: { GIT_INDEX_FILE: join(scratch, 'index') }, overrides };
-    const input = pathList([...files].map(([path, version]) => `${version}\t${path}` as BytePath));
-    await readGit(place, ['update-index', '-z', '--index-info'], { input });
-    await readGit(place, ['update-index', '-q', '--refresh'], { accept: [0, 1] });
-    const differing = await readGit(place, ['diff-files', '--name-only', '-z']);
-    return new Set(recordsOf(differing, '\0', 'latin1') as BytePath[]);
-  });
 }
 
 /** How many paths of the index differ from `commit`. */

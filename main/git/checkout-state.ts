@@ -2,7 +2,7 @@ import type { BytePath } from './paths';
 import { shortRefName } from './refs';
 import { type GitPlace, readGit, recordsOf } from './run';
 
-export interface IndexEntry {
+interface IndexEntry {
   path: BytePath;
   /** Its flags, mode, blob and stage. */
   state: string;

@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { changeGit, type GitPlace, readGit, recordsOf } from './run';
 
-export type RepositoryScope = 'local' | 'worktree';
+type RepositoryScope = 'local' | 'worktree';
 
 /** A path setting as the repository's own files give it to a checkout, with `~` expanded. */
 export async function readRepositoryPath(

@@ -6,9 +6,18 @@ import { readHeadBranch } from './refs';
 
 // Git's layout, read from its files, so that looking through a hundred repositories starts no process.
 
-function readPointer(file: string, prefix = ''): string | undefined {
-  const text = readTextIfPresent(file)?.replace(/[\r\n]+$/, '');
-  return text?.startsWith(prefix) && text !== prefix ? resolve(dirname(file), text.slice(prefix.length)) : undefined;
+export const GIT_FILE_PREFIX = 'gitdir: ';
+
+/** The path in one of git's one-line files, as it is written there. */
+export function readPathIn(file: string, prefix = ''): string | undefined {
+  const isFile = unlessMissing(() => statSync(file, { throwIfNoEntry: false }))?.isFile();
+  const text = isFile ? readTextIfPresent(file)?.replace(/[\r\n]+$/, '') : undefined;
+  return (text?.startsWith(prefix) && text.slice(prefix.length)) || undefined;
+}
+
+/** The git dir that a folder's `.git` file names, as it is written there. */
+export function readGitFile(folder: string): string | undefined {
+  return readPathIn(join(folder, '.git'), GIT_FILE_PREFIX);
 }
 
 /** The git dir of the checkout or bare repository that is exactly `folder`. What a `.git` file names may be gone. */
@@ -16,9 +25,9 @@ export function gitDirAt(folder: string): string | undefined {
   const dotGit = join(folder, '.git');
   const stats = unlessMissing(() => statSync(dotGit));
   if (!stats) return isRepositoryDir(folder) ? realPath(folder) : undefined;
-  const gitDir = stats.isDirectory() ? dotGit : readPointer(dotGit, 'gitdir: ');
+  const gitDir = stats.isDirectory() ? dotGit : readGitFile(folder);
   if (!gitDir) throw new Error(`${dotGit} names no git dir`);
-  return realPath(gitDir);
+  return realPath(resolve(folder, gitDir));
 }
 
 export function isRepositoryDir(folder: string): boolean {
@@ -26,7 +35,7 @@ export function isRepositoryDir(folder: string): boolean {
 }
 
 export function commonDirOf(gitDir: string): string {
-  return realPath(readPointer(join(gitDir, 'commondir')) ?? gitDir);
+  return realPath(resolve(gitDir, readPathIn(join(gitDir, 'commondir')) ?? '.'));
 }
 
 /** Whether it is in the one place where git keeps the git dirs of linked worktrees. */
@@ -36,8 +45,8 @@ export function isAdminDir(gitDir: string): boolean {
 
 /** The folder that an admin dir is registered for. */
 export function registeredFolderOf(adminDir: string): string | undefined {
-  const gitFile = readPointer(join(adminDir, 'gitdir'));
-  return gitFile && dirname(gitFile);
+  const gitFile = readPathIn(join(adminDir, 'gitdir'));
+  return gitFile && dirname(resolve(adminDir, gitFile));
 }
 
 /** The lock's reason, which may be empty. */

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { changeGit, type GitPlace, readGit, recordsOf } from './run';
 
-export interface PackRequest {
+interface PackRequest {
   /** The object folder that gets the pack. */
   into: string;
   /** Further object folders to read from. */

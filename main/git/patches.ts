@@ -1,5 +1,5 @@
 import type { Diff, FileDiff } from '../../shared/details';
-import { type GitPlace, readGit, recordsOf, valueOf } from './run';
+import { type GitPlace, readGit, recordsOf } from './run';
 
 const MOST_FILES = 3000;
 const LARGEST_PATCH = 2 << 20;
@@ -12,7 +12,7 @@ const OVERRIDES = ['core.bigFileThreshold=16m', 'core.quotePath=false', 'diff.su
 const STATUSES: Record<string, FileDiff['status']> = { A: 'added', D: 'deleted', R: 'renamed', T: 'type_changed' };
 
 /** The output of `--raw --numstat -z`: first a record for each file, then the counts in the same order. */
-export function parseChangedFiles(records: string[]): FileDiff[] {
+function parseChangedFiles(records: string[]): FileDiff[] {
   const files: FileDiff[] = [];
   let at = 0;
   while (records[at]?.startsWith(':')) {
@@ -91,14 +91,4 @@ export async function readDiff(store: GitPlace, from: string, to: string): Promi
   await readGit(place, [...DIFF, '--patch', from, to], { onOutput: (chunk) => collector.take(chunk) });
   collector.finish();
   return { files, ...(changed.length > files.length && { more_files: changed.length - files.length }) };
-}
-
-/** The newest commit that `head` shares with any of `others`. */
-export async function readForkPoint(place: GitPlace, head: string, others: string[]): Promise<string | undefined> {
-  if (others.length === 0) return undefined;
-  return valueOf(await readGit(place, ['merge-base', head, ...others], { accept: [0, 1] })) || undefined;
-}
-
-export async function readEmptyTree(place: GitPlace): Promise<string> {
-  return valueOf(await readGit(place, ['hash-object', '-t', 'tree', '--stdin']));
 }

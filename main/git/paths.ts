@@ -1,4 +1,6 @@
+import type { Stats } from 'node:fs';
 import { sep } from 'node:path';
+import { lstatIfPresent } from '../system/files';
 
 /** A path inside a checkout, one character for each byte, so that a name that is not UTF-8 still finds its file. */
 export type BytePath = string & { readonly bytePath: unique symbol };
@@ -26,4 +28,10 @@ export function foldersAbove(path: BytePath): BytePath[] {
   for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1))
     folders.push(path.slice(0, end) as BytePath);
   return folders;
+}
+
+/** Whether nothing is at `path`, and no link or file of the checkout is on the way to it. */
+export function isFreePath(checkout: string, path: BytePath): boolean {
+  const statsOf = (at: BytePath): Stats | undefined => lstatIfPresent(pathOnDisk(checkout, at));
+  return foldersAbove(path).every((folder) => statsOf(folder)?.isDirectory() !== false) && !statsOf(path);
 }

@@ -52,3 +52,9 @@ export async function readHeadBranch(place: GitPlace): Promise<string | undefine
   const [ref] = recordsOf(await readGit(place, ['symbolic-ref', '--quiet', 'HEAD'], { accept: [0, 1] }), '\n');
   return ref && shortRefName(ref);
 }
+
+/** The full names of the local branches whose heads are in the history of `commit`. */
+export async function readReachableBranches(place: GitPlace, commit: string): Promise<Set<string>> {
+  const result = await readGit(place, ['for-each-ref', '--format=%(refname)', `--merged=${commit}`, 'refs/heads']);
+  return new Set(recordsOf(result, '\n'));
+}

@@ -14,7 +14,7 @@ export interface RepositoryFacts {
 
 const OLDEST_GIT = [2, 39] as const;
 
-export function isGitAtLeast(version: string, [major, minor]: readonly [number, number]): boolean {
+function isGitAtLeast(version: string, [major, minor]: readonly [number, number]): boolean {
   const [ownMajor = 0, ownMinor = 0] = version.split('.').map(Number);
   return ownMajor > major || (ownMajor === major && ownMinor >= minor);
 }

@@ -1,6 +1,6 @@
 import { changeGit, NULL_DEVICE } from './run';
 
-export interface Author {
+interface Author {
   name: string;
   email: string;
   time: Date;

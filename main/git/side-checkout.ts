@@ -2,12 +2,11 @@ import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { lstatIfPresent } from '../system/files';
 import { makeScratchFolder, removeScratchFolder } from '../system/scratch';
-import type { BytePath } from './paths';
 import { LOCAL_PREFIX } from './refs';
 import type { RepositoryFacts } from './repository';
-import { changeGit, type GitPlace, NULL_DEVICE, readGit, recordsOf, valueOf } from './run';
+import { changeGit, type GitPlace, NULL_DEVICE, readGit, valueOf } from './run';
 
-export interface SideSetting {
+interface SideSetting {
   repo: RepositoryFacts & GitPlace & { name: string };
   branch: string;
   /** As it holds in the checkout that this one stands in for. */
@@ -106,10 +105,4 @@ export class SideCheckout {
       if (lstatIfPresent(join(from, name))) copyFileSync(join(from, name), join(this.gitDir, name));
     }
   }
-}
-
-/** Everything in a checkout that git does not track, ignored or not. A whole folder is one path that ends with `/`. */
-export async function listUntrackedRoots(checkout: GitPlace): Promise<BytePath[]> {
-  const listed = await readGit(checkout, ['ls-files', '-z', '--others', '--directory']);
-  return recordsOf(listed, '\0', 'latin1') as BytePath[];
 }

@@ -14,7 +14,7 @@ export interface Registration {
   prunable?: string;
 }
 
-export function parseWorktreeList(fields: string[]): Registration[] {
+function parseWorktreeList(fields: string[]): Registration[] {
   const registrations: Registration[] = [];
   for (const field of fields) {
     const key = field.split(' ', 1)[0]!;

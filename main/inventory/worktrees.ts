@@ -1,7 +1,8 @@
 import { join, resolve } from 'node:path';
 import { messageOf } from '../../shared/errors';
+import { readGitFile, registeredFolderOf } from '../git/git-dirs';
 import type { Registration } from '../git/worktree-list';
-import { isInside, listFolder, lstatIfPresent, readTextIfPresent, realPath } from '../system/files';
+import { isInside, listFolder, lstatIfPresent, realPath } from '../system/files';
 
 export interface Worktree extends Omit<Registration, 'bare'> {
   primary: boolean;
@@ -25,15 +26,15 @@ export function worktreeAround<Tree extends { path: string }>(worktrees: Tree[],
   return worktrees.filter((worktree) => isInside(path, worktree.path)).sort((a, b) => b.path.length - a.path.length)[0];
 }
 
-/** Maps each registered `.git` file to its admin dir. The id is never derived from the folder's name. */
+/** Maps each registered folder to its admin dir. The id is never derived from the folder's name. */
 function readAdminDirs(commonDir: string): Map<string, string> {
   const root = join(commonDir, 'worktrees');
   return new Map(
     listFolder(root).flatMap((id): [string, string][] => {
       const adminDir = join(root, id);
       try {
-        const gitFile = readTextIfPresent(join(adminDir, 'gitdir'))?.trimEnd();
-        return gitFile ? [[resolve(adminDir, gitFile), adminDir]] : [];
+        const folder = registeredFolderOf(adminDir);
+        return folder ? [[folder, adminDir]] : [];
       } catch {
         // Git leaves an unreadable registration out of its list too.
         return [];
@@ -43,11 +44,10 @@ function readAdminDirs(commonDir: string): Map<string, string> {
 }
 
 function linkFault(path: string, adminDir: string | undefined): string | undefined {
-  const gitFile = join(path, '.git');
-  const stats = lstatIfPresent(gitFile);
+  const stats = lstatIfPresent(join(path, '.git'));
   if (!stats) return 'its .git file is gone';
   if (stats.isDirectory()) return 'it now holds another repository';
-  const target = /^gitdir: (.+)/s.exec(readTextIfPresent(gitFile)?.trimEnd() ?? '')?.[1];
+  const target = readGitFile(path);
   const pointed = target && resolve(path, target);
   const pointsBack = pointed && adminDir && (pointed === adminDir || realPath(pointed) === realPath(adminDir));
   return pointsBack ? undefined : 'its .git file does not point back to this registration';
@@ -67,7 +67,7 @@ function inspectLinked(path: string, adminDir: string | undefined): Pick<Worktre
 export function inspectLinkedWorktrees(registrations: Registration[], commonDir: string): Worktree[] {
   const adminDirs = readAdminDirs(commonDir);
   return registrations.map((registration) => {
-    const adminDir = adminDirs.get(join(registration.path, '.git'));
+    const adminDir = adminDirs.get(registration.path);
     return { ...registration, primary: false, adminDir, ...inspectLinked(registration.path, adminDir) };
   });
 }

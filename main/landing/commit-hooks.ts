@@ -3,11 +3,10 @@ import { join, posix } from 'node:path';
 import { AgentwtError } from '../../shared/errors';
 import { identityEnv, type NewCommit } from '../git/committing';
 import { mayHaveHook, runHook } from '../git/hooks';
-import { type BytePath, pathOnDisk } from '../git/paths';
-import { listUntrackedRoots, SideCheckout } from '../git/side-checkout';
-import { lstatIfPresent } from '../system/files';
+import { type BytePath, isFreePath, pathOnDisk } from '../git/paths';
+import { SideCheckout } from '../git/side-checkout';
+import { listUntrackedRoots } from '../git/untracked';
 import type { Destination } from './destination';
-import { foldersOf } from './obstacles';
 import type { Policy } from './policy';
 import type { Work } from './recipe';
 
@@ -26,11 +25,8 @@ async function linkUntracked(source: string, side: string): Promise<void> {
     root.endsWith('/')
       ? readdirSync(pathOnDisk(source, root), 'latin1').map((name) => (root + name) as BytePath)
       : [root];
-  const isTaken = (path: BytePath): boolean =>
-    foldersOf(path).some((folder) => lstatIfPresent(pathOnDisk(side, folder))?.isDirectory() === false) ||
-    lstatIfPresent(pathOnDisk(side, path)) !== undefined;
   for (const path of (await listUntrackedRoots({ cwd: source })).flatMap(entriesOf)) {
-    if (posix.basename(path) === '.git' || isTaken(path)) continue;
+    if (posix.basename(path) === '.git' || !isFreePath(side, path)) continue;
     mkdirSync(pathOnDisk(side, posix.dirname(path) as BytePath), { recursive: true });
     symlinkSync(pathOnDisk(source, path), pathOnDisk(side, path));
   }

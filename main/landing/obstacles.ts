@@ -1,9 +1,8 @@
 import { readdirSync, type Stats } from 'node:fs';
-import { posix } from 'node:path';
 import type { Refusal } from '../../shared/operations';
-import { findDiffering } from '../git/branch-moves';
+import { findDiffering } from '../git/hidden-edits';
 import { readFlaggedPaths } from '../git/index-flags';
-import { type BytePath, displayPath, pathOnDisk } from '../git/paths';
+import { type BytePath, displayPath, foldersAbove, pathOnDisk } from '../git/paths';
 import type { GitPlace } from '../git/run';
 import { ABSENT, isSubmodule, type PathChange, readTreeDiffs } from '../git/tree-diffs';
 import { lstatIfPresent } from '../system/files';
@@ -13,12 +12,6 @@ export async function readDiff(place: GitPlace, from: string, to: string): Promi
   const [diff] = await readTreeDiffs(place, [{ from, to }]);
   if (diff instanceof Error) throw diff;
   return diff!;
-}
-
-/** The folders on the way to a path, outermost first. */
-export function foldersOf(path: BytePath): BytePath[] {
-  const parent = posix.dirname(path) as BytePath;
-  return parent === '.' ? [] : [...foldersOf(parent), parent];
 }
 
 /** What is on the disk where the changes put a new file or folder, and is not itself deleted by them. */
@@ -40,7 +33,7 @@ function findInTheWay(checkout: string, changes: PathChange[], earlier: PathChan
   const inTheWay = changes
     .filter(({ from, to }) => to !== ABSENT && (from === ABSENT || isSubmodule(from)))
     .flatMap(({ path, to }) => {
-      const blocker = foldersOf(path).find((folder) => statsOf(folder)?.isDirectory() === false);
+      const blocker = foldersAbove(path).find((folder) => statsOf(folder)?.isDirectory() === false);
       if (blocker) return isDeleted(blocker) ? [] : [blocker];
       const stats = statsOf(path);
       return stats && !(isSubmodule(to) && stats.isDirectory()) && holdsOtherFiles(path) ? [path] : [];

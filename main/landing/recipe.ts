@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import { shortOid } from '../../shared/text';
-import { type AuthoredCommit, findMergeBase, readTree } from '../git/ancestry';
+import { type AuthoredCommit, findMergeBase, readEmptyTree, readTree } from '../git/ancestry';
 import type { MergeResult } from '../git/merge-tree';
 import { displayPath } from '../git/paths';
 import type { GitPlace } from '../git/run';
@@ -48,19 +47,13 @@ async function mergeCleanly(merging: Promise<MergeResult>, what: string, branch:
   return merge.clean ? merge.tree : refuse(refusals.conflict(what, branch, merge.paths.map(displayPath)));
 }
 
-function emptyTreeLike(oid: string): string {
-  return createHash(oid.length > 40 ? 'sha256' : 'sha1')
-    .update('tree 0\0')
-    .digest('hex');
-}
-
 /** Git before 2.40 takes no merge base, so a helper commit makes the picked commit's parent the base. */
 async function mergePick(
   maker: Maker,
   onto: string,
   { oid, tree, parents: [parent] }: AuthoredCommit,
 ): Promise<MergeResult> {
-  const base = parent ?? (await maker.helperCommit(emptyTreeLike(oid), []));
+  const base = parent ?? (await maker.helperCommit(await readEmptyTree(maker.place), []));
   return maker.merge(await maker.helperCommit(onto, [base]), parent ? oid : await maker.helperCommit(tree, [base]));
 }
 

@@ -1,7 +1,8 @@
 import { readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { AgentwtError } from '../../shared/errors';
-import { findDiffering, rewriteFiles, switchFiles } from '../git/branch-moves';
-import { displayPath, pathOnDisk } from '../git/paths';
+import { rewriteFiles, switchFiles } from '../git/branch-moves';
+import { findDiffering } from '../git/hidden-edits';
+import { displayPath, foldersAbove, pathOnDisk } from '../git/paths';
 import { ABSENT, isSubmodule, type PathChange } from '../git/tree-diffs';
 import { readProcessTable } from '../holders/processes/read-table';
 import type { Changes } from '../inventory/changes';
@@ -10,7 +11,7 @@ import type { Worktree } from '../inventory/worktrees';
 import { isInside, lstatIfPresent, unlessMissing } from '../system/files';
 import { findLocks, outwaitLocks, readOwnChanges } from './destination';
 import { folderOfMove, type Move, readTip } from './move';
-import { foldersOf, readDiff, readObstacles } from './obstacles';
+import { readDiff, readObstacles } from './obstacles';
 
 const CLOCK_SLACK_MS = 50;
 
@@ -57,14 +58,14 @@ async function unwrite(checkout: string, changes: PathChange[], status: Changes)
 
   for (const { path } of own.filter(({ from }) => from === ABSENT)) {
     rmSync(pathOnDisk(checkout, path));
-    for (const folder of foldersOf(path).reverse()) {
+    for (const folder of foldersAbove(path).reverse()) {
       const onDisk = pathOnDisk(checkout, folder);
       if (unlessMissing(() => readdirSync(onDisk))?.length === 0) rmdirSync(onDisk);
     }
   }
   // Writing a file would delete whatever has taken its place, or the place of a folder above it.
   const isFree = (change: PathChange): boolean =>
-    !statsOf(change)?.isDirectory() && !foldersOf(change.path).some((path) => isFile({ ...change, path }));
+    !statsOf(change)?.isDirectory() && !foldersAbove(change.path).some((path) => isFile({ ...change, path }));
   const restored = own.filter((change) => change.from !== ABSENT && isFree(change));
   await rewriteFiles(
     checkout,

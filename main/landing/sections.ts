@@ -3,15 +3,14 @@ import { count, shortOid } from '../../shared/text';
 import type { AuthoredCommit } from '../git/ancestry';
 import { displayPath } from '../git/paths';
 import { ABSENT, type PathChange } from '../git/tree-diffs';
+import { listSection } from '../operations/plan-section';
 import type { Forecast } from './forecast';
 import type { Work } from './recipe';
 
 const MOST_LINES = 200;
 
 export function section(title: string, lines: string[], atStake = false): PlanSection[] {
-  if (lines.length === 0) return [];
-  const rest = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
-  return [{ title, lines: [...lines.slice(0, MOST_LINES), ...rest], ...(atStake && { at_stake: true }) }];
+  return listSection(title, lines, atStake, MOST_LINES);
 }
 
 export function commitSection(commits: AuthoredCommit[], title = count(commits.length, 'commit')): PlanSection[] {

@@ -16,7 +16,7 @@ import { readScene, type Scene } from './scene';
 import { summarize, workSections } from './sections';
 import { inspectSource, worktreesOf } from './source';
 
-export interface Request {
+interface Request {
   title: string;
   subject: Pick<DraftItem, 'id' | 'label'>;
   work: Work;

@@ -3,18 +3,19 @@ import { AgentwtError } from '../../shared/errors';
 import type { MigrationStep } from '../../shared/migration';
 import { newEntryId } from '../archive/manifest';
 import { removeEmptyParents } from '../archive/moves';
-import { settleEntry, type Stored, storeEntry } from '../archive/store';
+import { type Stored, storeEntry } from '../archive/store';
+import { readGitFile } from '../git/git-dirs';
 import { readIgnored } from '../git/ignored-list';
-import { type Inventory, readInventory } from '../inventory/inventory';
-import type { Outcome, Recovered, Run, Step } from '../operations/operation';
-import { isInside, lstatIfPresent } from '../system/files';
+import type { Inventory } from '../inventory/inventory';
+import type { Outcome, Run, Step } from '../operations/operation';
+import { isInside } from '../system/files';
 import { volumeOf } from '../system/mounts';
 import type { Contents } from './contents';
 import { carryEnvrcApproval, describeEnvrc, type EnvrcTrust, readEnvrcTrust } from './envrc';
+import { findPointers } from './find-pointers';
 import { differencesBetween, digestTree, takeFingerprint } from './fingerprint';
 import { bindHooksPath, describeHooks } from './hooks-path';
-import { advance, copyToDraft, disconnect, hasArrived, type Hop, retreat } from './hop';
-import { findPointers, readGitFile, writePointers } from './pointers';
+import { advance, copyToDraft, disconnect, type Hop } from './hop';
 import { type Leg, type Route, temporaryPath } from './routes';
 
 export interface Traveller extends Route {
@@ -83,11 +84,11 @@ function verificationFailure(label: string, differences: string[]): AgentwtError
   return new AgentwtError('worktree.migration_verification_failed', message, 'Stop whatever writes there, then retry.');
 }
 
-function copiesOf({ hops }: ConvoyIntent): NonNullable<Hop['copy']>[] {
+export function copiesOf({ hops }: ConvoyIntent): NonNullable<Hop['copy']>[] {
   return hops.flatMap(({ copy }) => copy ?? []);
 }
 
-async function archiveOriginals(intent: ConvoyIntent, inventory: Inventory): Promise<Stored | undefined> {
+export async function archiveOriginals(intent: ConvoyIntent, inventory: Inventory): Promise<Stored | undefined> {
   const loose = copiesOf(intent).map(({ original, ignored }) => ({ path: original, ignored }));
   if (loose.length === 0) return undefined;
   const label = intent.travellers.map((traveller) => traveller.label).join(', ');
@@ -96,7 +97,7 @@ async function archiveOriginals(intent: ConvoyIntent, inventory: Inventory): Pro
 }
 
 /** What follows a verified move. It is safe to repeat. */
-async function settleIn(
+export async function settleIn(
   intent: ConvoyIntent,
   { repo }: Inventory,
   stored: Stored | undefined,
@@ -170,57 +171,4 @@ export async function driveConvoy(
     throw error;
   }
   await settleIn(intent, inventory, await archiveOriginals(intent, inventory), logbook);
-}
-
-/** After a crash. Someone may be working at the new path by now, so a convoy that has arrived stays there. */
-async function completeArrival(intent: ConvoyIntent, inventory: Inventory): Promise<{ stored?: Stored } | undefined> {
-  const lastHops = intent.travellers.map(({ adminDir, to }) =>
-    intent.hops.find((hop) => hop.adminDir === adminDir && hop.to === to && hasArrived(hop)),
-  );
-  if (intent.retreating || !lastHops.every((hop) => hop !== undefined)) return undefined;
-  try {
-    await writePointers(intent.hops.at(-1)!.pointers, 'after');
-    for (const { to, adminDir } of lastHops) await takeFingerprint(inventory.repo, to, adminDir);
-    return { stored: await archiveOriginals(intent, inventory) };
-  } catch {
-    const stored = await settleOriginals(intent);
-    return stored && { stored };
-  }
-}
-
-async function settleOriginals(intent: ConvoyIntent): Promise<Stored | undefined> {
-  return copiesOf(intent).length > 0 ? settleEntry(intent.archiveId) : undefined;
-}
-
-export async function recoverConvoy(
-  intent: ConvoyIntent,
-  { error }: { error?: unknown },
-): Promise<Recovered<ConvoyIntent>> {
-  const { commonDir, container, travellers, hops } = intent;
-  const stored = await settleOriginals(intent);
-  const inventory = await readInventory(commonDir);
-  const arrival = stored ? { stored } : error ? undefined : await completeArrival(intent, inventory);
-  if (arrival) {
-    const logbook: Logbook = new Map();
-    await settleIn(intent, inventory, arrival.stored, logbook);
-    const outcomes = travellers
-      .filter(({ from, to }) => from !== to)
-      .map((one) => describeArrival(intent, one, logbook));
-    return {
-      ...(outcomes.length === 1 && outcomes[0]),
-      finished: true,
-      message: outcomes.map(({ message }) => message).join(' '),
-    };
-  }
-
-  const kept: string[] = [];
-  for (const hop of [...hops].reverse()) {
-    const copy = await retreat(hop, container);
-    if (copy) kept.push(`Its copy had been changed, so that is kept at ${copy}.`);
-  }
-  // With its device away, a folder is in neither place, and only the journal says where it went.
-  const astray = travellers.find(({ from }) => hops.length > 0 && !lstatIfPresent(dirname(from)));
-  if (astray) throw new AgentwtError('not_found', `${dirname(astray.from)} is not there.`, 'Mount its device again.');
-  const places = travellers.map(({ label, from }) => `${label} is at ${from}, as before.`);
-  return { finished: false, message: [...places, ...kept].join(' ') };
 }

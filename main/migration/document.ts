@@ -3,8 +3,8 @@ import type { ItemResult } from '../../shared/operations';
 import { shellCommand } from '../../shared/text';
 import { diagnose, ownCommand } from '../topology/diagnostics';
 import type { Logbook } from './convoy';
+import { follow } from './find-pointers';
 import type { Planned, PlannedStep } from './plan';
-import { follow } from './pointers';
 
 function settle({ step, trip }: PlannedStep, result: ItemResult | undefined, logbook: Logbook): MigrationStep {
   if (!result || step.outcome === 'blocked') return step;

@@ -9,7 +9,7 @@ import { planTrip, residentsOf, type Scene, type Trip } from './trips';
 
 const HOLDERS_FRESH_MS = 1000;
 
-export interface Traffic {
+interface Traffic {
   scene: Scene;
   logbook: Logbook;
   /** What is in a trip's way, if only `leaving` make room. */

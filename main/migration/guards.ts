@@ -1,15 +1,15 @@
 import { dirname, join, resolve } from 'node:path';
 import type { Refusal } from '../../shared/operations';
 import { shellCommand } from '../../shared/text';
+import { lockOf, readGitFile } from '../git/git-dirs';
 import { type HolderReading, holderReasons } from '../holders/read-holders';
 import type { Inventory } from '../inventory/inventory';
 import { labelOf, type Worktree } from '../inventory/worktrees';
 import { dataPath } from '../system/data-folder';
-import { isInside, lstatIfPresent, readTextIfPresent } from '../system/files';
+import { isInside, lstatIfPresent } from '../system/files';
 import { ownCommand } from '../topology/diagnostics';
 import { resolvedPath } from '../topology/layout';
 import type { Contents } from './contents';
-import { readGitFile } from './pointers';
 import { within } from './routes';
 
 const HOLDER_REMEDIES: Record<string, Pick<Refusal, 'remedy' | 'passed_by'>> = {
@@ -24,7 +24,7 @@ function occupancyRefusals(worktree: Worktree, holders: HolderReading): Refusal[
     const advice = HOLDER_REMEDIES[reason.code];
     return advice ? [{ ...reason, ...advice }] : [];
   });
-  const lock = adminDir && readTextIfPresent(join(adminDir, 'locked'))?.trim();
+  const lock = adminDir && lockOf(adminDir);
   if (lock !== undefined) {
     const message = `It is locked${lock && ` (${lock})`}.`;
     refusals.push({ code: 'locked', message, remedy: `Run \`${ownCommand('unlock', path)}\` first.` });

@@ -5,10 +5,11 @@ import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { AgentwtError, messageOf } from '../../shared/errors';
 import { moveWithoutReplacing, removeEmptyParents } from '../archive/moves';
+import { readGitFile } from '../git/git-dirs';
+import { type Pointer, writePointers } from '../git/pointers';
 import { deleteFolder } from '../system/delete-folder';
 import { listFolder, lstatIfPresent } from '../system/files';
 import { digestTree } from './fingerprint';
-import { type Pointer, readGitFile, writePointers } from './pointers';
 import type { Route } from './routes';
 
 /** One move of one folder, with all that it takes to finish or reverse it after a crash. */

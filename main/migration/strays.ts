@@ -1,10 +1,12 @@
 import { basename, dirname, join, resolve } from 'node:path';
+import { readGitFile } from '../git/git-dirs';
+import { type Pointer, readPointer } from '../git/pointers';
 import type { Inventory } from '../inventory/inventory';
 import type { Worktree } from '../inventory/worktrees';
 import { isInside, listFolder, lstatIfPresent } from '../system/files';
 import { containerOf, resolvedPath } from '../topology/layout';
 import { readContents } from './contents';
-import { findPointers, type Pointer, readGitFile, readPointer } from './pointers';
+import { findPointers } from './find-pointers';
 
 const SEARCH_DEPTH = 3;
 const MOST_FOLDERS = 2000;

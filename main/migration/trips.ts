@@ -11,8 +11,8 @@ import { resolvedPath } from '../topology/layout';
 import { type Placements, placeWorktrees } from '../topology/placement';
 import { type Contents, readContents } from './contents';
 import { crossesDevices, type Traveller } from './convoy';
+import { findPointers } from './find-pointers';
 import { folderRefusals, inUseRefusals, worktreesInside } from './guards';
-import { findPointers } from './pointers';
 
 /** The repository as a migration, or its undo, finds it. */
 export interface Scene {

@@ -17,7 +17,7 @@ import { lookInside } from './look-inside';
 import type { Operation } from './operation';
 import { ARCHIVE_NOTE, planRemoval } from './remove';
 
-export interface CleanScope {
+interface CleanScope {
   /** Absent: every watched repository. */
   folder?: string;
   /** If there are any, only these are ticked. */

@@ -16,7 +16,7 @@ import { type CreateItem, proposeCreation, recordSection } from './create-step';
 import type { Operation } from './operation';
 import { listSection } from './plan-section';
 
-export interface CreateWish extends RecordOptions {
+interface CreateWish extends RecordOptions {
   branch: string;
   from?: string;
 }

@@ -9,7 +9,7 @@ export interface EntryChoice {
   commonDir?: string;
 }
 
-export interface EntryWork<Item extends DraftItem> {
+interface EntryWork<Item extends DraftItem> {
   name: string;
   planEntry(manifest: Manifest, signal?: AbortSignal): Promise<Item>;
   apply: Proposal<Item>['apply'];

@@ -41,10 +41,6 @@ export type JudgedMember = GroupMember & ({ reading: Reading; row: Row } | { row
 const FINISHED = ['integrated', 'no_work', 'base'];
 const inTurn = pLimit(CORES);
 
-export function withoutForce(refusals: Refusal[] = []): Refusal[] {
-  return refusals.map(({ code, message, remedy }) => ({ code, message, remedy }));
-}
-
 /** Reads one member of each of several groups with one reading of each repository. */
 export function memberJudge(paths: string[], signal?: AbortSignal): (member: GroupMember) => Promise<JudgedMember> {
   const readings = new Map<string, Promise<Reading>>();

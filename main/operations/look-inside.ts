@@ -1,11 +1,12 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { messageOf } from '../../shared/errors';
+import { readGitFile } from '../git/git-dirs';
 import { readHiddenEdits } from '../git/hidden-edits';
 import { readIgnored } from '../git/ignored-list';
 import { hasUnpushedCommits } from '../git/packs';
 import { displayPath } from '../git/paths';
 import { isReadable, type Worktree } from '../inventory/worktrees';
-import { isInside, listFolder, lstatIfPresent, readTextIfPresent, realPath } from '../system/files';
+import { isInside, listFolder, lstatIfPresent, realPath } from '../system/files';
 import { watchForMounts } from '../system/mounts';
 import { type FolderEntry, walkFolder } from '../system/walk';
 
@@ -40,8 +41,8 @@ export const NOTHING_INSIDE: Inside = {
 
 function classify(folder: string, entry: FolderEntry, adminDir?: string): 'worktrees' | 'repositories' | undefined {
   if (!entry.isFile()) return lstatIfPresent(join(folder, '.git', 'HEAD')) ? 'repositories' : undefined;
-  const pointer = /^gitdir: (.+)/.exec(readTextIfPresent(join(folder, '.git')) ?? '')?.[1];
-  const gitDir = pointer && realPath(resolve(folder, pointer.trimEnd()));
+  const pointer = readGitFile(folder);
+  const gitDir = pointer && realPath(resolve(folder, pointer));
   if (!gitDir || !lstatIfPresent(gitDir)) return undefined;
   if (lstatIfPresent(join(gitDir, 'commondir'))) return 'worktrees';
   return adminDir && isInside(gitDir, realPath(adminDir)) ? undefined : 'repositories';

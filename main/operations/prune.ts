@@ -11,12 +11,13 @@ import { remembered } from '../system/batch';
 import { lstatIfPresent } from '../system/files';
 import { type ArchiveItem, archiveItems } from './archive-step';
 import { type ForgetItem, forgetItems } from './forget-step';
-import { type Group, memberJudge, planGroupRemoval, withoutForce } from './group-removal';
+import { type Group, memberJudge, planGroupRemoval } from './group-removal';
 import type { DraftItem, Operation } from './operation';
+import { withoutFlags } from './removal-guard';
 import { ARCHIVE_NOTE } from './remove';
 import { groupOf, locksOf } from './set-remove';
 
-export interface PruneWish {
+interface PruneWish {
   strict: boolean;
   deleteBranches: boolean;
 }
@@ -87,7 +88,7 @@ async function guard(due: Due[], signal?: AbortSignal): Promise<(Kept | ArchiveI
       const seen = members.flatMap(({ row }) =>
         row?.record === undefined ? [] : [row.record && identityOf(row.record)],
       );
-      const refusals = withoutForce(item.refusals);
+      const refusals = withoutFlags(item.refusals);
       if (refusals.length > 0) return { id: item.id, label: item.label, why, refusals };
       if (seen.length === 0 || seen.some((other) => other !== identity)) {
         return kept(item, 'record_unknown', 'Its record changed while it was being checked.', 'Try again.');

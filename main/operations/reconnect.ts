@@ -1,8 +1,8 @@
 import { AgentwtError } from '../../shared/errors';
+import { type Pointer, writePointers } from '../git/pointers';
 import { readCheckoutOf } from '../git/repository';
 import { carryEnvrcApproval, describeEnvrc } from '../migration/envrc';
 import { bindHooksPath, describeHooks, type Primary } from '../migration/hooks-path';
-import { type Pointer, writePointers } from '../migration/pointers';
 import { realPath } from '../system/files';
 import type { DraftItem, Run } from './operation';
 

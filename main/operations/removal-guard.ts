@@ -2,7 +2,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Refusal } from '../../shared/operations';
 import type { Reason, Row } from '../../shared/status';
 import { count, shellCommand } from '../../shared/text';
-import { usersOfBranch } from '../archive/branch-use';
+import { usersOfBranch } from '../inventory/branch-use';
 import type { Worktree } from '../inventory/worktrees';
 import type { Reading } from '../status/reading';
 import { isInside, lstatIfPresent } from '../system/files';
@@ -125,4 +125,9 @@ export function refuseRemoval(
   const distinct = [...new Map(refusals.map((refusal) => [refusal.message, refusal])).values()];
   // What no flag passes comes first, so that nobody is sent to try a flag in vain.
   return [...distinct.filter(({ passed_by }) => !passed_by), ...distinct.filter(({ passed_by }) => passed_by)];
+}
+
+/** For an operation that has no flag to pass a refusal with. */
+export function withoutFlags(refusals: Refusal[] = []): Refusal[] {
+  return refusals.map(({ code, message, remedy }) => ({ code, message, remedy }));
 }

@@ -1,18 +1,8 @@
 import { resolve } from 'node:path';
-import type { OperationReport } from '../../shared/operations';
 import type { archiveProcedures } from '../../shared/procedures/archive';
 import type { EntryChoice } from '../operations/entry-operation';
-import type { DraftItem, Operation } from '../operations/operation';
 import type { OperationInput } from '../operations/pipeline';
-import { type CallContext, folderOf, type Handlers } from './handler';
-
-export async function operate<Item extends DraftItem>(
-  operation: Operation<Item>,
-  input: OperationInput,
-  context: CallContext,
-): Promise<OperationReport> {
-  return (await import('../operations/pipeline')).runOperation(operation, input, context);
-}
+import { type CallContext, folderOf, type Handlers, operate } from './handler';
 
 /** The git dir that a call is about. None means every repository. */
 async function scopeOf(input: { repo?: string; all?: boolean }, context: CallContext): Promise<string | undefined> {

@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import type * as z from 'zod';
-import type { Plan } from '../../shared/operations';
+import type { OperationReport, Plan } from '../../shared/operations';
 import type { ProcedureGroup } from '../../shared/procedures/define';
 import type { WorkEvent } from '../../shared/transport';
+import type { DraftItem, Operation } from '../operations/operation';
+import type { OperationInput } from '../operations/pipeline';
 
 export interface CallContext {
   /** Where the call was made. Relative paths in the input start here. */
@@ -24,4 +26,12 @@ export type Handlers<Group extends ProcedureGroup> = {
 /** The folder that a call is about. */
 export function folderOf(input: { repo?: string }, context: CallContext): string {
   return resolve(context.cwd, input.repo ?? '.');
+}
+
+export async function operate<Item extends DraftItem>(
+  operation: Operation<Item>,
+  input: OperationInput,
+  context: CallContext,
+): Promise<OperationReport> {
+  return (await import('../operations/pipeline')).runOperation(operation, input, context);
 }

@@ -1,6 +1,5 @@
 import type { landingProcedures } from '../../shared/procedures/landing';
-import { operate } from './archive';
-import { folderOf, type Handlers } from './handler';
+import { folderOf, type Handlers, operate } from './handler';
 
 export const landingHandlers: Handlers<typeof landingProcedures> = {
   async merge(input, context) {

@@ -1,5 +1,5 @@
 import type { migrationProcedures } from '../../shared/procedures/migration';
-import { folderOf, type Handlers } from './handler';
+import { folderOf, type Handlers, operate } from './handler';
 
 export const migrationHandlers: Handlers<typeof migrationProcedures> = {
   async migrate(input, context) {
@@ -19,10 +19,7 @@ export const migrationHandlers: Handlers<typeof migrationProcedures> = {
     return documentOf(await planMigration(request, context.signal));
   },
   async repair(input, context) {
-    const [{ repairOperation }, { runOperation }] = await Promise.all([
-      import('../operations/repair'),
-      import('../operations/pipeline'),
-    ]);
-    return runOperation(repairOperation(folderOf(input, context), input.path), input, context);
+    const { repairOperation } = await import('../operations/repair');
+    return operate(repairOperation(folderOf(input, context), input.path), input, context);
   },
 };

@@ -1,6 +1,5 @@
 import type { setProcedures } from '../../shared/procedures/set';
-import { operate } from './archive';
-import { folderOf, type Handlers } from './handler';
+import { folderOf, type Handlers, operate } from './handler';
 
 export const setHandlers: Handlers<typeof setProcedures> = {
   async create(input, context) {
@@ -12,7 +11,7 @@ export const setHandlers: Handlers<typeof setProcedures> = {
     return operate(createSetOperation(folderOf(input, context), input), input, context);
   },
   async set_add(input, context) {
-    const { addToSetOperation } = await import('../operations/set-create');
+    const { addToSetOperation } = await import('../operations/set-add');
     return operate(addToSetOperation(folderOf(input, context), input), input, context);
   },
   async set_remove(input, context) {

@@ -12,7 +12,7 @@ import { projectsIn, type Scope } from './scope';
 import { commonDirAt, readWorkspace, type Workspace } from './workspace';
 
 /** Whether `prune` may take something, and why or why not. `unknown`: it could not be judged. */
-export interface Dueness {
+interface Dueness {
   due: boolean | 'unknown';
   reason: string;
 }

@@ -4,7 +4,7 @@ import type { Worktree } from '../inventory/worktrees';
 import { configFilesIn, DEFAULT_ROOT } from './config-files';
 import { readRecord, type RecordReading, usable } from './record';
 
-export interface Membership extends Pick<Row, 'set' | 'record'> {
+interface Membership extends Pick<Row, 'set' | 'record'> {
   finding?: string;
 }
 

@@ -3,7 +3,7 @@ import { AgentwtError, messageOf } from '../../shared/errors';
 import { isInside, readTextIfPresent, realPath } from '../system/files';
 import { configFilesIn } from './config-files';
 
-export interface WorkspaceConfig {
+interface WorkspaceConfig {
   /** Each `path` is relative, with `/`, and stays inside the workspace. */
   projects: { name: string; path: string }[];
   worktreesDir?: string;

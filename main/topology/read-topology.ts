@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import type { BranchState, RepositoryTopology, Standing, WorktreeState } from '../../shared/topology';
-import { readReachableBranches } from '../git/reachable';
+import { readReachableBranches } from '../git/refs';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { countSeverity } from './diagnostics';
 import { expectedPathOf } from './layout';

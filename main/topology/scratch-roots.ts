@@ -5,7 +5,7 @@ import { isInside, readTextIfPresent } from '../system/files';
 import { resolvedPath } from './layout';
 
 /** A folder whose worktrees a tool makes and removes by itself. The temporary folders name no tool. */
-export interface ScratchRoot {
+interface ScratchRoot {
   path: string;
   tool?: string;
 }

@@ -51,7 +51,7 @@ export function worktreeFacts(worktree: WorktreeState): Record<string, Line | un
   };
 }
 
-export function diagnosticLines(diagnostics: Diagnostic[]): Block[] {
+function diagnosticLines(diagnostics: Diagnostic[]): Block[] {
   return diagnostics.flatMap(({ severity, code, message, remedy }): Block[] => [
     ['  ', toned(SEVERITY_TONES[severity], severity), ' ', toned('quiet', code.replace('worktree.', '')), ' ', message],
     toned('accent', `    ${remedy}`),

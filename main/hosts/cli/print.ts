@@ -1,9 +1,9 @@
 import { escapeText, toSafeJson } from './escape';
 import { type Block, type Span, spansOf, textOf, type Tone } from './view';
 
-export type Stream = 'stdout' | 'stderr';
+type Stream = 'stdout' | 'stderr';
 
-export interface Display {
+interface Display {
   columns: number;
   color: boolean;
 }

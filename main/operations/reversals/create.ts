@@ -20,8 +20,9 @@ export const reversal: Reversal<Creation, Item> = {
     return { finished: true, path, message: `It is at ${path}, without its ignored files and its set-up.` };
   },
   async undo(steps, { signal }) {
-    const [{ planGroupRemoval, withoutForce }, { archiveItems }] = await Promise.all([
+    const [{ planGroupRemoval }, { withoutFlags }, { archiveItems }] = await Promise.all([
       import('../group-removal'),
+      import('../removal-guard'),
       import('../archive-step'),
     ]);
     const planStep = async (step: DoneStep<Creation>): Promise<Item> => {
@@ -34,7 +35,7 @@ export const reversal: Reversal<Creation, Item> = {
       }));
       const group = { operation: 'undo', label: set ? basename(set) : step.items[0]!.label, folder: set, members };
       const item = await planGroupRemoval(group, signal);
-      return { ...item, refusals: withoutForce(item.refusals), undoes: [step] };
+      return { ...item, refusals: withoutFlags(item.refusals), undoes: [step] };
     };
     return { items: await Promise.all(steps.map(planStep)), apply: archiveItems };
   },

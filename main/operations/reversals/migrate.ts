@@ -1,9 +1,10 @@
 import type { Refusal } from '../../../shared/operations';
 import { isReadable } from '../../inventory/worktrees';
-import { type ConvoyIntent, recoverConvoy, type Traveller } from '../../migration/convoy';
+import type { ConvoyIntent, Traveller } from '../../migration/convoy';
 import { driveTrips } from '../../migration/drive';
 import { inUseRefusals, worktreesInside } from '../../migration/guards';
 import { holdsNoFile } from '../../migration/hop';
+import { recoverConvoy } from '../../migration/recover-convoy';
 import { isVacated, keepPassable } from '../../migration/routes';
 import { innerSections, planTrip, readScene, type Scene, type Trip } from '../../migration/trips';
 import { resolvedPath } from '../../topology/layout';

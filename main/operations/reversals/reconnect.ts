@@ -1,4 +1,4 @@
-import { readPointer, writePointers } from '../../migration/pointers';
+import { readPointer, writePointers } from '../../git/pointers';
 import type { DoneStep, Reversal, UndoItem } from '../operation';
 import { type Reconnection, type ReconnectItem, reconnectItems } from '../reconnect';
 

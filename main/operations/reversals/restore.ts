@@ -26,11 +26,11 @@ async function planRemovalAgain(step: DoneStep<RestoreIntent>, signal?: AbortSig
   if (members.length !== 1 || destination.loose.length > 0)
     return refuse('It brought back more than a worktree or a branch.');
   const [{ gitDir, deletedBranch }, { path, branch }] = [members[0]!, destination.members[0]!];
-  const { planRemovals } = await import('../remove');
+  const [{ planRemovals }, { withoutFlags }] = await Promise.all([import('../remove'), import('../removal-guard')]);
   try {
     const [item] = await planRemovals(gitDir, [path ?? LOCAL_PREFIX + branch], deletedBranch || !path, signal);
     return item!.request.members[0]?.branch === branch
-      ? { ...item!, undoes: [step] }
+      ? { ...item!, refusals: withoutFlags(item!.refusals), undoes: [step] }
       : refuse('It is on another branch now.');
   } catch (error) {
     signal?.throwIfAborted();

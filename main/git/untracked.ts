@@ -18,3 +18,9 @@ export async function keepIgnored(place: GitPlace, paths: BytePath[]): Promise<B
   );
   return recordsOf(answer, '\0', 'latin1').map((path) => path.slice(2) as BytePath);
 }
+
+/** Everything in a checkout that git does not track, ignored or not. A whole folder is one path that ends with `/`. */
+export async function listUntrackedRoots(checkout: GitPlace): Promise<BytePath[]> {
+  const listed = await readGit(checkout, ['ls-files', '-z', '--others', '--directory']);
+  return recordsOf(listed, '\0', 'latin1') as BytePath[];
+}

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { shortRefName } from '../git/refs';
-import type { Worktree } from '../inventory/worktrees';
 import { readTextIfPresent } from '../system/files';
+import type { Worktree } from './worktrees';
 
 // During a rebase or a bisect git lists a worktree as detached, though it will return to its branch.
 const RETURN_ADDRESSES = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'];
