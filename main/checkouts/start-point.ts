@@ -7,6 +7,7 @@ import { LOCAL_PREFIX, readRefs, type Ref } from '../git/refs';
 import type { GitPlace } from '../git/run';
 import { type BranchStart, readDefaultBranchSetting } from '../git/worktree-add';
 import { decideTrunk } from '../inventory/trunk';
+import { isRemoteCopy } from '../verdicts/origin';
 
 const REMOTE_PREFIX = 'refs/remotes/';
 
@@ -31,12 +32,8 @@ function refuse(code: string, message: string, remedy: string): { refusal: Refus
   return { refusal: { code, message, remedy } };
 }
 
-function isCopyOf({ ref, name }: Ref, branch: string): boolean {
-  return ref.startsWith(REMOTE_PREFIX) && name.slice(name.indexOf('/') + 1) === branch;
-}
-
 function startAt(ref: Ref, branch: string): Origin {
-  const start = { revision: ref.ref, name: ref.name, commit: ref.head, track: isCopyOf(ref, branch) };
+  const start = { revision: ref.ref, name: ref.name, commit: ref.head, track: isRemoteCopy(ref, branch) };
   return { start, commit: ref.head };
 }
 
@@ -93,7 +90,7 @@ export async function chooseOrigin(wish: BranchWish, known?: Refs): Promise<Orig
     return origin ?? refuse('not_found', `There is no branch, tag or commit ${from}.`, 'Check the name, or fetch.');
   }
 
-  const copies = [...refs.values()].filter((ref) => isCopyOf(ref, branch));
+  const copies = [...refs.values()].filter((ref) => isRemoteCopy(ref, branch));
   const copy = copies.length === 1 ? copies[0] : refs.get(`${REMOTE_PREFIX}origin/${branch}`);
   if (!copy && copies.length > 1) {
     const message = `${branch} could mean ${copies.map(({ name }) => name).join(' and ')}.`;

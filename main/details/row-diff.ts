@@ -3,21 +3,21 @@ import { messageOf } from '../../shared/errors';
 import type { Row } from '../../shared/status';
 import { findMergeBase, readEmptyTree } from '../git/ancestry';
 import { readDiff } from '../git/patches';
-import { LOCAL_PREFIX } from '../git/refs';
 import { Workbench } from '../history/workbench';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { resolveTarget } from '../inventory/targets';
 import { takeSnapshot } from '../order/snapshots';
 import type { CallContext } from '../procedures/handler';
 import { readStatus } from '../status/read-status';
+import { refNamed } from '../verdicts/origin';
 
 /** What a row is measured against. A merged row is in the trunk's history, so it takes the trunk before that merge. */
-function counterpartsOf({ branch, head, from, contained_in }: Row, { trunk, refs }: Inventory): string[] {
+function counterpartsOf({ branch, head, from, contained_in }: Row, inventory: Inventory): string[] {
+  const { trunk } = inventory;
   const merge = contained_in?.find(({ reason, commit }) => reason === 'merged' && commit !== head);
   if (merge) return [`${merge.commit}^`];
   if (branch === trunk.branch) return [trunk.upstream?.head ?? head!];
-  const origin =
-    from && from !== branch ? (refs.get(LOCAL_PREFIX + from) ?? refs.get(`refs/remotes/${from}`)) : undefined;
+  const origin = from && from !== branch ? refNamed(inventory, from) : undefined;
   return [trunk.local, trunk.upstream, origin].flatMap((ref) => ref?.head ?? []);
 }
 

@@ -1,6 +1,6 @@
 import { AgentwtError } from '../../shared/errors';
 import { readCommonDir } from '../git/common-dir';
-import { LOCAL_PREFIX, type Ref } from '../git/refs';
+import type { Ref } from '../git/refs';
 import { readChanges } from '../inventory/changes';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { resolveTarget } from '../inventory/targets';
@@ -10,11 +10,13 @@ import { readScene } from '../landing/scene';
 import { proposeLanding, workOf } from '../landing/single';
 import { inspectSource } from '../landing/source';
 import { readStatus } from '../status/read-status';
+import { refNamed } from '../verdicts/origin';
 import type { Operation } from './operation';
 
 /** The trunk's own base is its upstream. */
-function findBase({ refs, trunk }: Inventory, branch: string, from: string | null | undefined): Ref {
-  const origin = from ? (refs.get(LOCAL_PREFIX + from) ?? refs.get(`refs/remotes/${from}`)) : undefined;
+function findBase(inventory: Inventory, branch: string, from: string | null | undefined): Ref {
+  const { trunk } = inventory;
+  const origin = refNamed(inventory, from ?? undefined);
   const base = branch === trunk.branch ? trunk.upstream : (origin ?? trunk.local ?? trunk.upstream);
   if (base) return base;
   throw new AgentwtError('no_base', `${branch} has no base to sync with.`, 'Use `agentwt merge OTHER --into BRANCH`.');

@@ -227,3 +227,11 @@ test('a copy of the data folder has entries of its own', async () => {
   expect(stateOf(cart)).toEqual(before);
   expect(describeFolder(original)).toEqual(untouched);
 });
+
+test('the undo of a restore offers no flag, as it takes none', async () => {
+  const { repo } = messyScene();
+  const { results } = await succeed(repo, 'remove', { targets: ['cart'], force: true });
+  await succeed(repo, 'archive_restore', { ids: [results[0].archive_id!] });
+  const { refusals } = (await plan(repo, 'undo')).plan.items[0];
+  expect(refusals.map(({ code, passed_by }) => [code, passed_by])).toContainEqual(['uncommitted', undefined]);
+});
