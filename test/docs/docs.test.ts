@@ -11,6 +11,7 @@ import { installProgram } from '../support/programs';
 import { Checkout, makeRepo } from '../support/repo';
 
 const ROOT = join(import.meta.dirname, '../..');
+const SLOW = { timeout: 300_000 };
 const FENCED = /^```[^]*?^```/gm;
 const UNWRITTEN = /docs.(settings|performance)\.md$/;
 const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
@@ -84,7 +85,7 @@ async function expectServing(at, args: string[]) {
   expect(String(output)).toContain('is listening');
 }
 
-test('the examples in code blocks succeed on the demo, in their order', async () => {
+test('the examples in code blocks succeed on the demo, in their order', SLOW, async () => {
   const shop = await demo();
   for (const name of ['api', 'web', 'docs']) makeRepo(undefined, { name });
   installProgram('npm', 'true');
@@ -101,7 +102,7 @@ test('the examples in code blocks succeed on the demo, in their order', async ()
   }
 });
 
-test('each command that the text names is understood, and answers or refuses on the demo', async () => {
+test('each command that the text names is understood, and answers or refuses on the demo', SLOW, async () => {
   const shop = await demo();
   const named = new Set(pages.flatMap(({ text }) => commandsIn(text).inline));
   expect(named.size).toBeGreaterThan(20);

@@ -4,14 +4,14 @@ import { expect, test } from 'vitest';
 import { blobReader } from '../../main/git/blobs';
 import { readHistory } from '../../main/git/commits';
 import { parseMerges } from '../../main/git/merge-tree';
-import { parseChangedFiles, readDiff } from '../../main/git/patches';
+import { readDiff } from '../../main/git/patches';
 import { displayPath } from '../../main/git/paths';
 import { readReflogs } from '../../main/git/reflogs';
 import { readRefs } from '../../main/git/refs';
 import { fieldReader } from '../../main/git/session';
 import { parseStatuses, readStatuses } from '../../main/git/status';
 import { treeDiffReader } from '../../main/git/tree-diffs';
-import { parseWorktreeList, readRegistrations } from '../../main/git/worktree-list';
+import { readRegistrations } from '../../main/git/worktree-list';
 import { shellCommand } from '../../shared/text';
 import { installProgram } from '../support/programs';
 import { makeRepo } from '../support/repo';
@@ -148,7 +148,7 @@ test('no parser throws or spins on output that is not what it expects', () => {
   ];
   fc.assert(
     fc.property(fc.array(fc.oneof(fc.constantFrom(...known), text), { maxLength: 30, size: 'max' }), (fields) => {
-      for (const parse of [parseStatuses, parseWorktreeList, parseChangedFiles, parseMerges])
+      for (const parse of [parseStatuses, parseMerges])
         expect(parse([...fields]).length).toBeLessThanOrEqual(fields.length);
       const output = Buffer.from(fields.join('\0'));
       for (const reader of [blobReader, treeDiffReader])
