@@ -60,8 +60,11 @@ function digest(text: string): string {
   return hash.toString(36);
 }
 
-function listed(names: string[], shown = 3): string {
-  const parts = names.length > shown ? [...names.slice(0, shown - 1), `${names.length - shown + 1} more`] : names;
+const MOST_LISTED = 3;
+
+function listed(names: string[]): string {
+  const named = MOST_LISTED - 1;
+  const parts = names.length > MOST_LISTED ? [...names.slice(0, named), `${names.length - named} more`] : names;
   return parts.length > 1 ? `${parts.slice(0, -1).join(', ')} and ${parts.at(-1)}` : (parts[0] ?? '');
 }
 
@@ -112,12 +115,19 @@ function conflicts({ rows, train, trunk }: StatusDocument): Draft[] {
       const clashes = members.flatMap(({ order }) => [order!.trunk_conflict ?? [], order!.conflicts_with].flat());
       const paths = [...new Set(clashes.flatMap((clash) => clash.paths))].sort();
       const onlyEdits = clashes.every((clash) => clash.uncommitted);
-      const other = members[0]!.order!.trunk_conflict ? (trunk.branch ?? 'the trunk') : 'another branch';
+      const other = members[0]!.order!.trunk_conflict
+        ? (train?.target ?? trunk.branch ?? 'the trunk')
+        : 'another branch';
+      const cause = `${listed(paths) || 'the layout of folders'}${onlyEdits ? ', through uncommitted edits' : ''}`;
       return {
         kind: 'conflict',
         rows: idsOf(members),
-        title: `${labelsOf(members)} ${members.length > 1 ? 'conflict' : `conflicts with ${other}`}`,
-        detail: `${listed(paths) || 'the layout of folders'}${onlyEdits ? ', through uncommitted edits' : ''}`,
+        ...(members.length > MOST_LISTED
+          ? { title: `Conflicts among ${members.length} worktrees`, detail: `${cause} · ${labelsOf(members)}` }
+          : {
+              title: `${labelsOf(members)} ${members.length > 1 ? 'conflict' : `conflicts with ${other}`}`,
+              detail: cause,
+            }),
         facts: [paths, onlyEdits],
       };
     });

@@ -60,6 +60,14 @@ test('lists what needs the user across repositories, the most urgent first', () 
   ]);
 });
 
+test('a conflict among many is titled by their number', () => {
+  const ids = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const rows = ids.map((id) => row(id, clash(id === 'a' ? 'b' : 'a', 'price.ts')));
+  expect(attentionOf([repository('shop', rows, { train: { components: [ids] } })]).urgent).toMatchObject([
+    { title: 'Conflicts among 6 worktrees', detail: 'price.ts · a, b and 4 more', rows: ids },
+  ]);
+});
+
 test('a dismissed item stays away as time passes, and comes back when it changes', () => {
   const keys = attentionOf(fleet(), [], NOW).urgent.map(({ key }) => key);
   expect(attentionOf(fleet(), keys, NOW + 86_400_000)).toMatchObject({ urgent: [], dismissed: { length: 6 } });
