@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, type BrowserWindow, screen } from 'electron';
+import { app, type BrowserWindow, screen, type Size } from 'electron';
 
 export interface WindowSize {
   width: number;
@@ -11,21 +11,25 @@ export interface WindowSize {
 }
 
 const VERSION = 1;
-const FIRST_SIZE = { width: 1360, height: 860 };
+const FIRST_SIZE = { width: 1440, height: 900 };
 const sizeFile = (): string => join(app.getPath('userData'), 'window.json');
+
+function fitted(size: Size, area: Size): Size {
+  return { width: Math.min(size.width, area.width), height: Math.min(size.height, area.height) };
+}
 
 /** The last size, and the last place if a screen is still there. */
 export function recallSize(): WindowSize {
+  const first = fitted(FIRST_SIZE, screen.getPrimaryDisplay().workArea);
   try {
     const { version, bounds, maximized } = JSON.parse(readFileSync(sizeFile(), 'utf8'));
-    if (version !== VERSION) return FIRST_SIZE;
+    if (version !== VERSION) return first;
     const { workArea: area } = screen.getDisplayMatching(bounds);
     const { x, y } = bounds;
     const onScreen = x >= area.x && y >= area.y && x < area.x + area.width && y < area.y + area.height;
-    const size = { width: Math.min(bounds.width, area.width), height: Math.min(bounds.height, area.height) };
-    return { ...size, ...(onScreen && { x, y }), maximized };
+    return { ...fitted(bounds, area), ...(onScreen && { x, y }), maximized };
   } catch {
-    return FIRST_SIZE;
+    return first;
   }
 }
 

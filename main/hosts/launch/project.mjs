@@ -39,7 +39,12 @@ export function build() {
     console.error('Installing dependencies…');
     // An install from a git URL passes its own settings down to us, such as --global and --omit=dev.
     const here = ['--prefix', ROOT, '--global=false', '--location=project', '--include=dev', '--dry-run=false'];
-    orExit(runNode(process.env.npm_execpath, ['ci', '--ignore-scripts', ...here], { stdio: ['ignore', 2, 2] }));
+    // On Node 20, npm would fill the screen with warnings about Electron's downloader and packager.
+    orExit(
+      runNode(process.env.npm_execpath, ['ci', '--ignore-scripts', '--loglevel=error', ...here], {
+        stdio: ['ignore', 2, 2],
+      }),
+    );
   }
   orExit(runPackage('vite', ['build']));
 }
