@@ -77,6 +77,9 @@ function Entries({ repo, list, measuring }: { repo: string; list: ArchiveList; m
               {!measuring && `, ${totalInWords([...entries.map(({ bytes }) => bytes), history_bytes ?? 0])}`}
             </h2>
             <p className="muted">Archiving frees no disk space. Only Slim and Purge do, and only when you ask.</p>
+            {Boolean(history_bytes) && (
+              <p className="muted">The total includes {formatBytes(history_bytes!)} of shared git history.</p>
+            )}
           </div>
           <FreeSpace lists={[{ repo, entries }]} which="all" sharedBytes={history_bytes} />
         </div>

@@ -12,6 +12,7 @@ import { Mark } from '../kit/Mark';
 import { Prose } from '../kit/Prose';
 import { groupBy } from '../kit/sets';
 import { Note } from '../kit/states';
+import { RESCUE_WORDS } from '../kit/words';
 import { BranchWarnings } from '../landing/BranchWarnings';
 import { PickButton, PickTick } from '../landing/picking';
 import { CAUSE_WORDS } from '../train/Collisions';
@@ -21,6 +22,7 @@ import { Swatch } from '../train/Matrix';
 import { kindOf } from '../train/model';
 import { type CellProps, editsInWords } from '../worktrees/columns';
 import { HolderMark, Missing, PullRequestTag, VerdictMark } from '../worktrees/marks';
+import { isDirty } from '../worktrees/view';
 import { DiskUse } from './DiskUse';
 import { Diagnostics, Facts, Section } from './Section';
 
@@ -151,8 +153,9 @@ const WORK_WORDS = {
   abandoned: '',
 };
 
-function Uncommitted({ row: { dirty, uncommitted, moved_under }, repo }: CellProps): ReactNode {
-  if (dirty === undefined || dirty?.clean || (moved_under && !dirty?.unstaged && !dirty?.untracked)) return null;
+function Uncommitted({ row, repo }: CellProps): ReactNode {
+  const { dirty, uncommitted } = row;
+  if (dirty !== null && !isDirty(row)) return null;
   const since = uncommitted?.oldest_change;
   return (
     <Section title="Uncommitted">
@@ -174,7 +177,9 @@ function Uncommitted({ row: { dirty, uncommitted, moved_under }, repo }: CellPro
       )}
       {uncommitted && (
         <>
-          <p className="muted">{WORK_WORDS[uncommitted.standing]} This puts a copy on a rescue ref:</p>
+          <p className="muted">
+            {WORK_WORDS[uncommitted.standing]} {RESCUE_WORDS}
+          </p>
           <Copyable text={uncommitted.remedy} what="rescue command" />
         </>
       )}

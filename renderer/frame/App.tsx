@@ -18,9 +18,10 @@ import { addRepository, scanFolder } from '../repositories/add';
 import { DropTarget } from '../repositories/DropTarget';
 import { Welcome } from '../repositories/Welcome';
 import { followHost } from './host-events';
-import { place, show } from './navigation';
+import { place, show, showTabOfLast } from './navigation';
 import { RepositoryPage } from './RepositoryPage';
 import { Sidebar } from './Sidebar';
+import { TABS } from './tabs';
 
 const SettingsPage = lazy(async () => ({ default: (await import('../settings/SettingsPage')).SettingsPage }));
 
@@ -56,13 +57,17 @@ export function App(): ReactNode {
     addEventListener('keydown', runShortcut);
     return () => removeEventListener('keydown', runShortcut);
   }, []);
+  const why = repositories.length > 0 ? undefined : 'No repository is watched.';
   useCommands({
+    ...Object.fromEntries(
+      TABS.map(({ id, command }) => [command, { run: () => showTabOfLast(repositories, id), why }]),
+    ),
     palette: { run: () => openDialog(<Palette repositories={repositories} />) },
     needs_you: { run: () => show({}) },
     settings: { run: () => place.set({ page: 'settings' }) },
     clean_all: {
       run: () => cleanUp(repositories.map(({ path }) => path)),
-      why: repositories.length > 0 ? undefined : 'No repository is watched.',
+      why,
     },
     add_repository: { run: addRepository },
     scan_folder: { run: scanFolder },

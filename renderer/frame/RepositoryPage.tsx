@@ -46,7 +46,6 @@ export function RepositoryPage({ repository, tab }: { repository: WatchedReposit
   const showTab = (next: string) => show({ repo: path, tab: next });
   const forget = () => forgetRepository(repository);
   useCommands({
-    ...Object.fromEntries(TABS.map((known) => [known.command, { run: () => showTab(known.id) }])),
     filter: {
       run() {
         flushSync(() => showTab('worktrees'));
@@ -62,7 +61,7 @@ export function RepositoryPage({ repository, tab }: { repository: WatchedReposit
     <Tabs.Root className="page" value={id} onValueChange={showTab}>
       <div className="page-head">
         <h1 className="clip" title={path}>
-          {name} {status?.trunk.branch && <span className="muted">/ {status.trunk.branch}</span>}
+          {name} {status?.trunk.branch && <span className="muted trunk-name">/ {status.trunk.branch}</span>}
         </h1>
         <Tabs.List className="tabs" aria-label="Views">
           {TABS.map((known) => (

@@ -3,8 +3,10 @@ import type { ReactNode } from 'react';
 import { Button } from './Button';
 import { toast, toastFailure } from './toasts';
 
-export function copy(text: string, what: string): void {
-  navigator.clipboard.writeText(text).then(() => toast({ kind: 'done', message: `Copied the ${what}` }), toastFailure);
+export function copy(text: string, what: string, detail?: string): void {
+  navigator.clipboard
+    .writeText(text)
+    .then(() => toast({ kind: detail ? 'notice' : 'done', message: `Copied the ${what}`, detail }), toastFailure);
 }
 
 export function Copyable({ text, what }: { text: string; what: string }): ReactNode {

@@ -31,7 +31,9 @@ function dismiss(key: number): void {
 /** Returns what takes it away. */
 export function toast(content: Toast): () => void {
   const key = made++;
-  toasts.set([...toasts.get(), { ...content, key }].slice(-MOST_SHOWN));
+  // Once a row is restored, the news of its removal is stale, and so is the Undo on it.
+  const current = toasts.get().filter(({ kind, message }) => kind === 'working' || message !== content.message);
+  toasts.set([...current, { ...content, key }].slice(-MOST_SHOWN));
   const { seconds } = KINDS[content.kind];
   if (seconds) setTimeout(() => dismiss(key), 1000 * (content.action ? SECONDS_WITH_ACTION : seconds));
   return () => dismiss(key);

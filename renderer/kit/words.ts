@@ -6,3 +6,6 @@ export function titleOf(name: string): string {
 export function baseName(path: string): string {
   return path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 }
+
+export const RESCUE_WORDS =
+  'The command commits a copy, untracked files included, to a rescue branch, and pushes it if there is a remote.';

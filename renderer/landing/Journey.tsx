@@ -55,6 +55,11 @@ export function Journey({ state }: { state: FlowState }): ReactNode {
             <Halt key={item.id} item={item} position={index + 1} step={stepOf(item)} />
           ))}
       </ol>
+      {state.stage === 'review' && (
+        <p className="journey-end muted">
+          Only commits land, so this order can differ from the Train tab’s, which counts edits too.
+        </p>
+      )}
       {state.stage === 'finished' && landed > 0 && (
         <div className="journey-end">
           <Mark icon={BrushCleaning} tone="landed" />

@@ -28,6 +28,9 @@ import { focusPage, Scroller } from '../kit/Scroller';
 import { groupBy, withMembers } from '../kit/sets';
 import { Empty, Loading } from '../kit/states';
 import { toastFailure } from '../kit/toasts';
+import { RESCUE_WORDS } from '../kit/words';
+import { nearPaths } from '../layout/model';
+import { prune } from '../sets/actions';
 
 const MOST_DISMISSED = 500;
 
@@ -74,7 +77,7 @@ function Item({
         </span>
         <strong className="clip">{item.title}</strong>
         <span className="clip muted" title={item.detail}>
-          {item.detail}
+          {nearPaths(item.detail, item.repo.path)}
         </span>
       </button>
       {command && item.command && (
@@ -82,12 +85,13 @@ function Item({
           look="quiet"
           icon={Copy}
           hint={<code>{item.command}</code>}
-          onClick={() => copy(item.command!, command)}
+          onClick={() => copy(item.command!, command, item.kind === 'abandoned' ? RESCUE_WORDS : undefined)}
         >
           Copy {command}
         </Button>
       )}
       {item.kind === 'cleanup' && <Button onClick={() => cleanUp([item.repo.path])}>Clean up…</Button>}
+      {item.kind === 'expired' && <Button onClick={() => prune(item.repo.path)}>Prune…</Button>}
       <Tag tone="muted" title={item.repo.path}>
         {item.repo.name}
         {stale && ' · remembered'}

@@ -130,6 +130,8 @@ export function PlanDialog({ flow, request, run }: PlanDialogProps): ReactNode {
   const shown = parts.filter(({ report, error }) => error ?? report?.plan.items.length);
   const notes = new Set(parts.flatMap(({ report }) => report?.plan.notes ?? []));
   const recovered = parts.flatMap(({ report }) => report?.recovered ?? []);
+  // Only the plan knows which operation was the last.
+  const title = (request.name === 'undo' && !several && parts[0]?.report?.plan.title) || request.title;
   const footer = (
     <>
       <Standing state={state} />
@@ -137,7 +139,7 @@ export function PlanDialog({ flow, request, run }: PlanDialogProps): ReactNode {
     </>
   );
   return (
-    <Dialog title={request.title} pinned={stage === 'running'} footer={footer}>
+    <Dialog title={title} pinned={stage === 'running'} footer={footer}>
       <div className="dialog-body stack" aria-busy={stage === 'planning'} tabIndex={0}>
         {stage === 'review' && parts.some(({ report }) => report?.state === 'changed') && (
           <div role="alert">

@@ -46,9 +46,12 @@ function Sets({ repo, list, version }: { repo: string; list: SetList; version: u
     <div className="scroller" tabIndex={-1} data-home-focus>
       <div className="column sets">
         <div className="cluster">
-          <span className="muted grow clip" title={`New sets go to ${root}`}>
-            {count(sets.length, 'set')}
-          </span>
+          <div className="grow">
+            <h2 className="headline" title={`New sets go to ${root}`}>
+              {count(sets.length, 'set')}
+            </h2>
+            <p className="muted">A set gives one task a worktree in each of several repositories.</p>
+          </div>
           <Button icon={TimerOff} hint={<CommandHint command="prune" />} onClick={() => prune(repo)}>
             Prune…
           </Button>

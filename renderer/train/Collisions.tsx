@@ -58,6 +58,7 @@ function Unknowns({ repo, entries }: { repo: Repository; entries: Unpredicted[] 
           <span className="clip">{merge ? `${row.label} and ${labelOf(repo, merge.row)}` : row.label}</span>
           <small className="clip grow">
             {!merge && row.order ? 'some edits were left out' : CAUSE_WORDS[merge?.cause ?? 'unreadable']}
+            {Boolean(merge?.paths.length) && ` · ${merge!.paths.map(baseName).join(', ')}`}
           </small>
         </button>
       ))}

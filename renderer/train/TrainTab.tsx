@@ -16,15 +16,17 @@ import { Timeline } from './Timeline';
 function Headline({ train }: { train: Train }): ReactNode {
   const total = train.steps.length;
   const landing = train.steps.filter(({ outcome }) => outcome === 'lands').length;
-  const blocked = total - landing;
+  const unknown = train.steps.filter(({ undetermined }) => undetermined).length;
+  const blocked = total - landing - unknown;
   return (
     <div className="grow">
       <h2 className="headline">
-        {blocked === 0 && total > 1 ? `All ${total}` : `${landing} of ${total}`} can land on {train.target}
+        {landing === total && total > 1 ? `All ${total}` : `${landing} of ${total}`} can land on {train.target}
         {landing > 1 && ', in this order'}
       </h2>
       <p className="muted">
         {blocked > 0 && `${count(blocked, 'is', 'are')} blocked. `}
+        {unknown > 0 && `${unknown} cannot be predicted. `}
         Each step is a simulated {train.method} onto the steps before it, uncommitted edits included.
       </p>
     </div>

@@ -23,7 +23,7 @@ import { baseName } from '../kit/words';
 import { Swatch } from '../train/Matrix';
 import { firstConflict, kindOf } from '../train/model';
 import { HolderMark, Missing, PullRequestTag, RowTags, VerdictMark } from './marks';
-import { editCount, ownSubject, type SortKey } from './view';
+import { editCount, isDirty, ownSubject, type SortKey } from './view';
 
 export interface CellProps {
   row: Row;
@@ -103,7 +103,7 @@ export function editsInWords(dirty: RowDirty): string {
 
 function Edits({ row, repo }: CellProps): ReactNode {
   if (row.dirty === null) return <Missing awaited={isBeingRead(repo)} brief />;
-  if (!row.dirty || row.dirty.clean || (row.moved_under && !row.dirty.unstaged && !row.dirty.untracked)) return null;
+  if (!row.dirty || !isDirty(row)) return null;
   const abandoned = row.uncommitted?.standing === 'abandoned';
   return (
     <Mark

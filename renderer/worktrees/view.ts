@@ -1,12 +1,14 @@
 import { verdictLabel } from '../../shared/describe';
 import type { Row, VerdictState } from '../../shared/status';
 
-export function isDirty({ dirty }: Row): boolean {
-  return dirty?.clean === false;
+/** What looks staged where the branch was moved under the checkout is that move in reverse, and nobody's edit. */
+export function isDirty({ dirty, moved_under }: Row): boolean {
+  return dirty?.clean === false && (!moved_under || dirty.unstaged + dirty.untracked > 0);
 }
 
-export function editCount({ dirty }: Row): number {
-  return dirty ? dirty.staged + dirty.unstaged + dirty.untracked + dirty.conflicted : 0;
+export function editCount(row: Row): number {
+  const { dirty } = row;
+  return dirty && isDirty(row) ? dirty.staged + dirty.unstaged + dirty.untracked + dirty.conflicted : 0;
 }
 
 /** The head of a row without work is somebody else's commit. */

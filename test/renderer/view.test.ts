@@ -39,6 +39,18 @@ describe('the table', () => {
     expect(branchPrefixes(rows, []).map(({ prefix }) => prefix)).toEqual(['claude/', 'archive/', 'fix/']);
   });
 
+  it('does not take a branch that was moved under its checkout for an edit', async () => {
+    const repo = makeRepo();
+    const idle = repo.worktree('idle');
+    repo.commit({ a: '1' });
+    repo.git('update-ref', 'refs/heads/idle', 'main');
+    const edited = async () => labels((await call(repo, 'status')).rows, { scope: 'edited' });
+    expect(idle.git('status', '--short')).toContain('D  a');
+    expect(await edited()).toEqual([]);
+    idle.write({ b: '1' });
+    expect(await edited()).toEqual(['idle']);
+  });
+
   it('puts rows without a value last in both directions', async () => {
     const rows = await shopRows();
     expect(labels(rows, { sort: 'edits' })[0]).toBe('claude/task-9');

@@ -58,3 +58,16 @@ test('an empty train fills as soon as a file is saved', async ({ open }) => {
   work.write({ 'new.txt': 'new\n' });
   await expect(page.getByRole('list', { name: 'Landing order' })).toContainText('work');
 });
+
+test('a merge that a driver would decide is unknown, and a tab’s key works from "Needs you"', async ({ open }) => {
+  const repo = makeRepo({ 'price.ts': lines(), 'news.md': lines(), '.gitattributes': 'news.md merge=union\n' });
+  repo.worktree('cart').commit({ 'news.md': lines({ 3: 'cart' }), 'price.ts': lines({ 3: 'cart' }) });
+  repo.worktree('tax').commit({ 'news.md': lines({ 3: 'tax' }), 'price.ts': lines({ 15: 'tax' }) });
+  repo.worktree('hub').commit({ 'price.ts': lines({ 3: 'hub', 15: 'hub' }) });
+  const { page } = await open('browser', { repositories: [repo] });
+  await expect(page.getByText('cart, hub and tax conflict')).toBeVisible();
+  await page.keyboard.press('2');
+  await expect(page.getByText(/1 cannot be predicted\./)).toBeVisible();
+  await expect(page.getByRole('button', { name: /a merge driver would decide · news\.md/ })).toBeVisible();
+  await expectAccessible(page);
+});
