@@ -12,6 +12,8 @@ const skipReporter: Reporter = {
 
 export default defineConfig({
   test: {
+    // Tests mostly wait for git, so every core gets a worker.
+    maxWorkers: '100%',
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
     reporters: ['default', skipReporter],

@@ -26,6 +26,11 @@ export function isSubmodule(version: Version): boolean {
   return version.startsWith('160000');
 }
 
+/** Whether a file is there on both sides. */
+export function isEdit({ from, to }: PathChange): boolean {
+  return from !== ABSENT && to !== ABSENT && !isSubmodule(from) && !isSubmodule(to);
+}
+
 /** Git echoes the empty line that follows each question, which marks the end of its answer. */
 export function treeDiffReader(): (chunk: Buffer) => PathChange[][] {
   let unread: Buffer = Buffer.alloc(0);

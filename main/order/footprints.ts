@@ -1,16 +1,20 @@
-import { type BytePath, foldersAbove } from '../git/paths';
-import { ABSENT, isFolder, type PathChange, TreeDiffs } from '../git/tree-diffs';
+import type { BytePath } from '../git/paths';
+import { ABSENT, isEdit, isFolder, type PathChange, TreeDiffs, type Version } from '../git/tree-diffs';
 import type { Workbench } from '../history/workbench';
-import { remembered } from '../system/batch';
 import type { CacheTable } from '../system/cache';
 import type { Tip } from './simulator';
+
+/** `from` and `to` are the row's own versions, and `landed` the one once it is on the trunk. */
+interface Edit extends PathChange {
+  landed: Version;
+}
 
 /** Where a row can meet others once it has landed on the trunk. */
 export interface Footprint {
   /** The files that it changes, and the folders that it empties. */
   paths: BytePath[];
-  /** Those that it only edits, from the very version that the trunk has. */
-  plain: BytePath[];
+  /** The files that it only edits. */
+  edits: Edit[];
   added: BytePath[];
   /** The trunk has moved, deleted or already made some of what it touches, so its paths do not bound its reach. */
   unbounded: boolean;
@@ -22,7 +26,7 @@ function shapeOf(changes: PathChange[]): string {
 
 function footprintOf(own: PathChange[], landed: PathChange[]): Footprint {
   const marks = (changes: PathChange[]): PathChange[] => changes.filter(({ to }) => !isFolder(to));
-  const starts = new Map(marks(own).map(({ path, from }) => [path, from]));
+  const ownChanges = new Map(marks(own).map((change) => [change.path, change]));
   const pathsWhere = (holds: (change: PathChange) => boolean): BytePath[] =>
     marks(landed)
       .filter(holds)
@@ -30,8 +34,11 @@ function footprintOf(own: PathChange[], landed: PathChange[]): Footprint {
   // A folder that the trunk has deleted shows as changed in one and as new in the other.
   const revived = new Set(landed.filter(({ from, to }) => from === ABSENT && isFolder(to)).map(({ path }) => path));
   return {
-    paths: [...new Set([...starts.keys(), ...pathsWhere(() => true)])],
-    plain: pathsWhere(({ path, from, to }) => from !== ABSENT && to !== ABSENT && starts.get(path) === from),
+    paths: [...new Set([...ownChanges.keys(), ...pathsWhere(() => true)])],
+    edits: marks(landed).flatMap((change) => {
+      const edit = ownChanges.get(change.path);
+      return edit && isEdit(edit) && isEdit(change) ? [{ ...edit, landed: change.to }] : [];
+    }),
     added: pathsWhere(({ from }) => from === ABSENT),
     unbounded:
       shapeOf(marks(own)) !== shapeOf(marks(landed)) ||
@@ -45,7 +52,7 @@ export class Footprints {
 
   constructor(bench: Workbench) {
     this.diffs = bench.keep(new TreeDiffs(() => bench.store.place, { folders: true }));
-    this.stored = bench.cache.table('footprints');
+    this.stored = bench.cache.table('footprints', 16);
   }
 
   /** `landed` is `trunk` after `tip` has landed on it. */
@@ -63,41 +70,4 @@ export class Footprints {
     this.stored.set(key, footprint);
     return footprint;
   }
-}
-
-/** Two rows, by their places in the list, that have to be merged to know whether they conflict. */
-export interface Meeting {
-  first: number;
-  second: number;
-  /** They meet only in plain edits, so it does not matter which lands first. */
-  symmetric: boolean;
-}
-
-/**
- * The pairs that can interact. All others are clean: no path of one equals or lies under a path of the other, or a
- * folder that it empties, and they share no commit that would move their merge base.
- */
-export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): Meeting[] {
-  const meetings = new Map<number, Meeting>();
-  const meet = (a: number, b: number, symmetric: boolean): void => {
-    if (a === b) return;
-    const [first, second] = a < b ? [a, b] : [b, a];
-    remembered(meetings, first * rows.length + second, () => ({ first, second, symmetric })).symmetric &&= symmetric;
-  };
-
-  const plain = rows.map(({ footprint }) => new Set(footprint.plain));
-  const users = new Map<unknown, number[]>();
-  for (const [i, { footprint, own }] of rows.entries()) {
-    for (const key of [...footprint.paths, ...own]) remembered(users, key, () => []).push(i);
-  }
-  for (const [i, { footprint, own }] of rows.entries()) {
-    if (footprint.unbounded) for (const other of rows.keys()) meet(i, other, false);
-    for (const path of footprint.paths) {
-      for (const other of users.get(path)!) meet(i, other, plain[i]!.has(path) && plain[other]!.has(path));
-    }
-    for (const key of new Set([...own, ...footprint.paths.flatMap(foldersAbove)])) {
-      for (const other of users.get(key) ?? []) meet(i, other, false);
-    }
-  }
-  return [...meetings.values()].sort((a, b) => a.first - b.first || a.second - b.second);
 }

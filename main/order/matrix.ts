@@ -1,6 +1,8 @@
+import pLimit from 'p-limit';
 import type { Conflict, RowOrder } from '../../shared/order';
 import type { Entrant } from './entrants';
-import { findMeetings, type Footprint, type Footprints } from './footprints';
+import type { Footprint, Footprints } from './footprints';
+import { editsKey, findMeetings, type Meeting } from './meetings';
 import type { Outcome, Simulator, Tip } from './simulator';
 
 /** An entrant that does not conflict with the trunk. */
@@ -21,8 +23,7 @@ export interface Matrix {
 /** Says what went wrong, for which rows. */
 export type OnFailure = (ids: string[], error: unknown) => void;
 
-/** A merge of pairs costs about a millisecond, and no fleet that people run comes near this many. */
-export const MOST_MEETINGS = 200_000;
+const MEETINGS_AT_ONCE = 256;
 
 /** Lands one entrant alone. `tip` and `bases` are what merges after other rows: replayed edits start anew from the trunk. */
 export async function landOnTrunk(
@@ -81,15 +82,18 @@ export async function computeMatrix(
   const riders = boarded.flatMap((rider) => rider ?? []);
 
   const meetings = findMeetings(riders);
-  if (meetings.length > MOST_MEETINGS) {
-    throw new Error(`${meetings.length} pairs of rows change the same files, and the limit is ${MOST_MEETINGS}`);
-  }
   const after = async (
     first: Rider,
     second: Rider,
+    { edited: paths }: Meeting,
   ): Promise<{ conflict?: Conflict } & Pick<Outcome, 'undetermined'>> => {
     try {
-      const { conflict, undetermined } = await simulator.merge(first.landed, second.tip);
+      const { conflict, undetermined } = await (paths
+        ? simulator.mergeEdits(first.landed, second.tip, {
+            paths,
+            key: editsKey(first.footprint, second.footprint, paths),
+          })
+        : simulator.merge(first.landed, second.tip));
       return {
         undetermined,
         conflict: conflict && { ...conflict, uncommitted: !(await commitsConflict(first, second)) },
@@ -99,11 +103,14 @@ export async function computeMatrix(
       return { undetermined: { paths: [], cause: 'unreadable' } };
     }
   };
+  const inTurn = pLimit(MEETINGS_AT_ONCE);
   const outcomes = await Promise.all(
-    meetings.map(({ first, second, symmetric }) => {
-      const forwards = after(riders[first]!, riders[second]!);
-      return Promise.all([forwards, symmetric ? forwards : after(riders[second]!, riders[first]!)]);
-    }),
+    meetings.map((meeting) =>
+      inTurn(() => {
+        const [first, second] = [riders[meeting.first]!, riders[meeting.second]!];
+        return Promise.all([after(first, second, meeting), after(second, first, meeting)]);
+      }),
+    ),
   );
 
   const hinders = riders.map(() => new Set<number>());

@@ -32,6 +32,21 @@ const MERGE_SETTINGS = [
   'diff.renamelimit',
 ];
 
+type Finding = Omit<MergeResult, 'tree'>;
+
+/** What is worth caching of a merge, or of its part in some paths. */
+function findingOf({ clean, paths, conflicts, contentMerged }: MergeResult, within?: Set<BytePath>): Finding {
+  const counts = (path: BytePath): boolean => within?.has(path) ?? true;
+  return {
+    clean: within ? !paths.some(counts) : clean,
+    paths: paths.filter(counts),
+    conflicts: conflicts
+      .filter((conflict) => !within || conflict.paths.some(counts))
+      .map((conflict) => ({ ...conflict, text: '' })),
+    contentMerged: contentMerged.filter(counts),
+  };
+}
+
 export function tipOf({ oid, tree, committedAt }: Commit): Tip {
   return { oid, tree, time: committedAt, write: async () => {} };
 }
@@ -40,6 +55,8 @@ export function tipOf({ oid, tree, committedAt }: Commit): Tip {
 export class Simulator {
   private readonly overrides: string[];
   private readonly stored: CacheTable<MergeResult>;
+  private readonly storedEdits: CacheTable<Finding>;
+  private readonly editMerges = new Map<string, Promise<Omit<Outcome, 'landed'>>>();
   private readonly attributes: MergeAttributes;
   private readonly drivers = new Map<BytePath, Promise<string>>();
 
@@ -51,7 +68,8 @@ export class Simulator {
   ) {
     const { config } = bench.repo;
     this.overrides = MERGE_SETTINGS.filter((key) => config.has(key)).map((key) => `${key}=${config.get(key)}`);
-    this.stored = bench.cache.table(`merges-${digest(this.overrides).slice(0, 8)}`, 8);
+    this.stored = bench.cache.table(`merges-${digest(this.overrides).slice(0, 8)}`, 32);
+    this.storedEdits = bench.cache.table('edit-merges', 32);
     this.attributes = bench.keep(new MergeAttributes(checkout));
   }
 
@@ -83,7 +101,7 @@ export class Simulator {
     let result = this.stored.get(key);
     if (!result) {
       result = await this.run(ours, theirs);
-      this.stored.set(key, { ...result, conflicts: result.conflicts.map((conflict) => ({ ...conflict, text: '' })) });
+      this.stored.set(key, { ...result, ...findingOf(result) });
     }
     const { tree } = result;
     const parents = this.method === 'squash' ? [ours] : [ours, theirs];
@@ -92,6 +110,19 @@ export class Simulator {
       ...(await this.interpret(result)),
       landed: () => (landed ??= this.commit(tree, parents, () => this.run(ours, theirs))),
     };
+  }
+
+  /** A merge that some files' contents decide. `key` stands for those, so the answer outlives the commits. */
+  mergeEdits(
+    ours: Tip,
+    theirs: Tip,
+    { key, paths }: { key: string; paths: BytePath[] },
+  ): Promise<Omit<Outcome, 'landed'>> {
+    return remembered(this.editMerges, key, async () => {
+      const finding = this.storedEdits.get(key) ?? findingOf(await this.run(ours, theirs), new Set(paths));
+      this.storedEdits.set(key, finding);
+      return this.interpret(finding);
+    });
   }
 
   private async driverOf(path: BytePath): Promise<'text' | 'binary' | 'other'> {
@@ -103,7 +134,7 @@ export class Simulator {
   }
 
   /** The scratch store merges all text alike, so what attributes and submodules would change is worked in here. */
-  private async interpret({ clean, paths, conflicts, contentMerged }: MergeResult): Promise<Omit<Outcome, 'landed'>> {
+  private async interpret({ clean, paths, conflicts, contentMerged }: Finding): Promise<Omit<Outcome, 'landed'>> {
     const drivers = await Promise.all(contentMerged.map((path) => this.driverOf(path)));
     const binary = contentMerged.filter((_, i) => drivers[i] === 'binary');
     const byDriver = contentMerged.filter((_, i) => drivers[i] === 'other');

@@ -1,4 +1,4 @@
-import { ABSENT, isSubmodule, objectOf, type PathChange, type Version } from '../git/tree-diffs';
+import { isEdit, objectOf, type PathChange, type Version } from '../git/tree-diffs';
 import type { Workbench } from '../history/workbench';
 import { remembered } from '../system/batch';
 
@@ -49,10 +49,6 @@ function onlyIn(pairs: Int32Array, others: Int32Array): number[] {
 function mayHold(pairs: Int32Array, { made, broken }: Traces): boolean {
   if (made.length > 0) return made.every((pair) => pairs.includes(pair));
   return broken.filter((pair) => pairs.includes(pair)).length * 3 <= broken.length;
-}
-
-export function isEdit({ from, to }: PathChange): boolean {
-  return from !== ABSENT && to !== ABSENT && !isSubmodule(from) && !isSubmodule(to);
 }
 
 /** Rules out versions of a file that cannot hold an edit, for far less than a merge costs. It never proves anything. */

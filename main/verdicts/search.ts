@@ -1,11 +1,11 @@
 import type { MergeResult } from '../git/merge-tree';
-import type { PathChange, Version } from '../git/tree-diffs';
+import { isEdit, type PathChange, type Version } from '../git/tree-diffs';
 import type { Commit, Graph } from '../history/graph';
 import type { Workbench } from '../history/workbench';
 import type { CacheTable } from '../system/cache';
 import { type Candidate, candidatesFor, floorOf, type Range, startOf } from './candidates';
 import { PathIndex, type Touch } from './path-index';
-import { EditFilter, isEdit } from './edit-filter';
+import { EditFilter } from './edit-filter';
 
 /** The difference that `tip` makes to `bases`. */
 export interface Change {

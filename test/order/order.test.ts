@@ -167,3 +167,21 @@ test("a conflict shows both sides' lines, numbered as in the row's own file", as
   ]);
   expect((await call(repo, 'conflict', { target: 'row' })).files).toEqual([]);
 });
+
+test('a cached pair follows the file that the two share', async () => {
+  const repo = makeRepo({ f: lines() });
+  repo.worktree('x').commit({ f: lines({ 3: 'x' }) });
+  const other = repo.worktree('y');
+  other.commit({ f: lines({ 20: 'y' }) });
+  const conflicts = async () => rowOf(await call(repo, 'status'), 'x').order?.conflicts_with.length;
+  expect(await conflicts()).toBe(0);
+
+  other.commit({ f: lines({ 3: 'y', 20: 'y' }) });
+  expect(await conflicts()).toBe(1);
+  repo.commit({ unrelated: '' });
+  expect(await conflicts()).toBe(1);
+  repo.commit({ f: lines({ 10: 'trunk' }) });
+  expect(await conflicts()).toBe(1);
+  other.commit({ f: lines({ 20: 'y' }) });
+  expect(await conflicts()).toBe(0);
+});

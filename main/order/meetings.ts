@@ -1,0 +1,64 @@
+import { type BytePath, foldersAbove } from '../git/paths';
+import { remembered } from '../system/batch';
+import { digest } from '../system/cache';
+import type { Footprint } from './footprints';
+
+/** Two rows, by their places in the list, that have to be merged to know whether they conflict. */
+export interface Meeting {
+  first: number;
+  second: number;
+  /** Present when they meet only in files that both edit, whose contents then decide alone. */
+  edited?: BytePath[];
+}
+
+// Each costs a merge or two, of about a millisecond.
+const MOST_MEETINGS = 200_000;
+
+/**
+ * The pairs that can interact. All others are clean: no path of one equals or lies under a path of the other, or a
+ * folder that it empties, and they share no commit that would move their merge base.
+ */
+export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): Meeting[] {
+  const meetings = new Map<number, Meeting>();
+  const meet = (a: number, b: number, edit?: BytePath): void => {
+    if (a === b) return;
+    const [first, second] = a < b ? [a, b] : [b, a];
+    const meeting = remembered(meetings, first * rows.length + second, (): Meeting => ({ first, second, edited: [] }));
+    if (edit) meeting.edited?.push(edit);
+    else meeting.edited = undefined;
+    if (meetings.size > MOST_MEETINGS)
+      throw new Error(`more than ${MOST_MEETINGS} pairs of rows change the same files`);
+  };
+
+  const edited = rows.map(({ footprint }) => new Set(footprint.edits.map(({ path }) => path)));
+  const users = new Map<unknown, number[]>();
+  for (const [i, { footprint, own }] of rows.entries()) {
+    for (const key of [...footprint.paths, ...own]) remembered(users, key, () => []).push(i);
+  }
+  for (const [i, { footprint, own }] of rows.entries()) {
+    if (footprint.unbounded) for (const other of rows.keys()) meet(i, other);
+    for (const path of footprint.paths) {
+      for (const other of users.get(path)!) {
+        if (other > i) meet(i, other, edited[i]!.has(path) && edited[other]!.has(path) ? path : undefined);
+      }
+    }
+    for (const key of new Set([...own, ...footprint.paths.flatMap(foldersAbove)])) {
+      for (const other of users.get(key) ?? []) meet(i, other);
+    }
+  }
+  return [...meetings.values()].sort((a, b) => a.first - b.first || a.second - b.second);
+}
+
+/**
+ * Stands for the three versions of each file that merging `second` after `first` compares. It is the same in both
+ * orders where they start from the same version, and stays the same while the trunk changes other files.
+ */
+export function editsKey(first: Footprint, second: Footprint, paths: BytePath[]): string {
+  const [ours, theirs] = [first, second].map(({ edits }) => new Map(edits.map((edit) => [edit.path, edit])));
+  return digest(
+    paths.map((path) => {
+      const { from, to } = theirs!.get(path)!;
+      return [path, from, ...[ours!.get(path)!.landed, to].sort()];
+    }),
+  );
+}
