@@ -13,7 +13,11 @@ export function describeMovedUnder({
 }: Record<'worktree' | 'branch' | 'from', string>): Warning {
   return {
     message: `The branch ${branch} was moved under ${worktree}, whose files are still those of ${shortOid(from)}. What looks staged there is that move in reverse.`,
-    remedy: shellCommand('git', '-C', worktree, 'read-tree', '-m', '-u', from, 'HEAD'),
+    // Not `read-tree -m -u`, which overwrites ignored files.
+    remedy: [
+      shellCommand('git', '-C', worktree, 'update-ref', '--no-deref', 'HEAD', from),
+      shellCommand('git', '-C', worktree, 'switch', '--no-overwrite-ignore', '--', branch),
+    ].join(' && '),
   };
 }
 

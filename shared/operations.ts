@@ -30,7 +30,7 @@ export type PlanItem = z.infer<typeof planItem>;
 const plan = z.object({ title: z.string(), items: z.array(planItem), notes: z.array(z.string()) });
 export type Plan = z.infer<typeof plan>;
 
-const itemResult = z.object({
+export const itemResult = z.object({
   id: z.string(),
   label: z.string(),
   outcome: z.enum(['done', 'refused', 'skipped', 'failed']),

@@ -10,7 +10,7 @@ import { parseHunks } from '../order/clashing-lines';
 import { simulatorFor } from '../order/read-order';
 import { type Simulator, type Tip, tipOf } from '../order/simulator';
 import { type Snapshot, takeSnapshot } from '../order/snapshots';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { digest } from '../system/cache';
 import type { Side } from './sides';
 

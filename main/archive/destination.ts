@@ -4,7 +4,7 @@ import { shellCommand } from '../../shared/text';
 import { LOCAL_PREFIX } from '../git/refs';
 import { usersOfBranch } from '../inventory/branch-use';
 import type { Inventory } from '../inventory/inventory';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { isInside, lstatIfPresent, realPath } from '../system/files';
 import { volumeOf } from '../system/mounts';
 import { branchNameFault, containerOf, expectedPathOf } from '../topology/layout';

@@ -1,63 +1,66 @@
 import { randomBytes } from 'node:crypto';
 import { join, relative } from 'node:path';
+import * as z from 'zod';
 import { AgentwtError, messageOf } from '../../shared/errors';
-import type { BranchSetting } from '../git/branch-state';
 import { dataPath } from '../system/data-folder';
 import { isInside, listFolder, readTextIfPresent, writeJsonAtomically } from '../system/files';
 
 export const ARCHIVE_VERSION = 1;
 
-/** Something that was renamed into the archive. */
-export interface Moved {
-  from: string;
-  to: string;
-}
+const texts = z.array(z.string());
 
-interface ArchivedFolder extends Moved {
-  /** The folders in it that git ignored as a whole, and that are still there. */
-  ignored: string[];
-}
+/** Something that was renamed into the archive. */
+const moved = z.object({ from: z.string(), to: z.string() });
+export type Moved = z.infer<typeof moved>;
+
+/** `ignored` are the folders in it that git ignored as a whole, and that are still there. */
+const archivedFolder = moved.extend({ ignored: texts });
+type ArchivedFolder = z.infer<typeof archivedFolder>;
 
 /** One worktree, one branch, or both. */
-export interface Member {
-  label: string;
-  repo: string;
-  git_dir: string;
+const memberSchema = z.object({
+  label: z.string(),
+  repo: z.string(),
+  git_dir: z.string(),
   /** Its own folder in the entry: `objects/`, `branch.reflog` and `changes.diff`. */
-  part: string;
-  head?: string;
-  branch?: { name: string; delete: boolean; settings: BranchSetting[] };
+  part: z.string(),
+  head: z.string().optional(),
+  branch: z
+    .object({ name: z.string(), delete: z.boolean(), settings: z.array(z.tuple([z.string(), z.string()])) })
+    .optional(),
   /** The registered path. `folder` is absent if nothing was there. */
-  worktree?: string;
-  folder?: ArchivedFolder;
-  admin?: Moved;
+  worktree: z.string().optional(),
+  folder: archivedFolder.optional(),
+  admin: moved.optional(),
   /** Empty folders that it leaves below this one are removed. */
-  container?: string;
+  container: z.string().optional(),
   /** The objects that a restore brings back, with all that they reach. */
-  tips: string[];
+  tips: texts,
   /** The shared repository that holds the history on which `objects/` builds. */
-  history?: string;
+  history: z.string().optional(),
   /** Where a shallow clone's history ended. */
-  shallow?: string[];
-}
+  shallow: texts.optional(),
+});
+export type Member = z.infer<typeof memberSchema>;
 
-export interface Manifest {
-  version: number;
-  id: string;
+const manifestSchema = z.object({
+  version: z.int(),
+  id: z.string(),
   /** The archive folder that its paths start from. */
-  home: string;
-  created_at: string;
-  operation: string;
-  label: string;
-  summary: string;
+  home: z.string(),
+  created_at: z.string(),
+  operation: z.string(),
+  label: z.string(),
+  summary: z.string(),
   /** The git dirs, and any other locks, that operations on it take. */
-  locks: string[];
-  members: Member[];
+  locks: texts,
+  members: z.array(memberSchema),
   /** Files and folders that are no worktree. They are moved after the members, and so may have held them. */
-  loose: ArchivedFolder[];
+  loose: z.array(archivedFolder),
   /** The rebuildable folders that were dropped, by the paths that they had. */
-  slimmed: string[];
-}
+  slimmed: texts,
+});
+export type Manifest = z.infer<typeof manifestSchema>;
 
 /** An entry exists once its manifest is named `entry`. Before that, and while it is deleted, the name is `draft`. */
 type ManifestName = 'entry' | 'draft';
@@ -100,8 +103,11 @@ export function readManifest(id: string, name: ManifestName = 'entry'): Manifest
     const text = readTextIfPresent(path);
     if (text === undefined) return undefined;
     manifest = JSON.parse(text);
-    const isWhole = manifest.id === id && [manifest.members, manifest.loose, manifest.locks].every(Array.isArray);
-    if (!(manifest.version > ARCHIVE_VERSION) && !isWhole) throw new Error('it is not the manifest of this entry');
+    const fault = manifestSchema.safeParse(manifest, { jitless: true }).error?.issues[0];
+    const cause = fault
+      ? `${fault.path.join('.')}: ${fault.message}`
+      : manifest.id !== id && 'it is the manifest of another entry';
+    if (cause && !(manifest?.version > ARCHIVE_VERSION)) throw new Error(cause);
   } catch (error) {
     const remedy = `Correct it, or recover by hand from ${entryFolder(id)}`;
     throw new AgentwtError('archive_damaged', `Cannot read ${path}: ${messageOf(error)}.`, remedy);

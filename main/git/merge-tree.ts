@@ -1,5 +1,4 @@
 import { type BytePath, displayPath } from './paths';
-import { GitError, type GitPlace, readGit, recordsOf } from './run';
 import type { ScratchStore } from './scratch-store';
 import { fieldReader, GitSession } from './session';
 
@@ -18,11 +17,6 @@ export interface MergeResult {
   conflicts: MergeMessage[];
   /** The files that both sides changed, whose contents a merge driver would get to decide. */
   contentMerged: BytePath[];
-}
-
-export interface MergePair {
-  ours: string;
-  theirs: string;
 }
 
 const MERGE_TREE = ['merge-tree', '--write-tree', '--stdin', '--name-only', '--messages'];
@@ -99,12 +93,4 @@ export class Merges extends GitSession<MergeResult> {
   merge(ours: string, theirs: string): Promise<MergeResult> {
     return this.ask(`${ours} ${theirs}\n`);
   }
-}
-
-/** Merges each pair of commits in one process, which writes its objects to `place`. The first failure ends it. */
-export async function mergeCommits(place: GitPlace, pairs: MergePair[]): Promise<(MergeResult | Error)[]> {
-  const input = pairs.map(({ ours, theirs }) => `${ours} ${theirs}\n`).join('');
-  const result = await readGit(place, MERGE_TREE, { input, accept: 'any' });
-  const merges = parseMerges(recordsOf(result, '\0', 'latin1'));
-  return pairs.map((_, i) => merges[i] ?? new GitError(MERGE_TREE, result.stderr));
 }

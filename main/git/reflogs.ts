@@ -1,4 +1,4 @@
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { type GitPlace, readGit, recordsOf } from './run';
 
 export interface ReflogEntry {

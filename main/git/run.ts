@@ -1,9 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { availableParallelism, devNull } from 'node:os';
 import pLimit from 'p-limit';
 import { AgentwtError } from '../../shared/errors';
-import { errorCode } from '../system/files';
+import { errorCode, unlessMissing } from '../system/files';
 
 /** Where and how git runs. */
 export interface GitPlace {
@@ -79,6 +79,8 @@ function forReading(place: GitPlace): GitPlace {
 
 function start(place: GitPlace, args: string[]): ChildProcessWithoutNullStreams {
   place.signal?.throwIfAborted();
+  if (unlessMissing(() => statSync(place.cwd))?.isDirectory() === false)
+    throw new AgentwtError('not_found', `${place.cwd} is not a folder.`, 'Check the path.');
   const child = spawn('git', [...configArguments(place.overrides), ...args], {
     cwd: place.cwd,
     env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', ...place.env },
@@ -100,6 +102,13 @@ export function silenceLimitSeconds(): number {
   return Number(process.env.AGENTWT_GIT_TIMEOUT) || 120;
 }
 
+/** Ends git without waiting for it: a wrapper's child keeps the pipes open, and a git on a dead mount cannot end. */
+function abandon(child: ChildProcessWithoutNullStreams): void {
+  child.kill();
+  for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+  child.unref();
+}
+
 function finish(
   child: ChildProcessWithoutNullStreams,
   place: GitPlace,
@@ -113,9 +122,7 @@ function finish(
     const end = (): void => {
       clearTimeout(watchdog);
       place.signal?.removeEventListener('abort', abort);
-      child.kill();
-      child.stdout.destroy();
-      child.stderr.destroy();
+      abandon(child);
     };
     const fail = (error: unknown): void => {
       end();

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { makeScratchFolder, removeScratchFolder } from '../system/scratch';
 import type { RepositoryFacts } from './repository';
 import { type GitPlace, NULL_DEVICE } from './run';

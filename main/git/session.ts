@@ -98,7 +98,8 @@ export class GitSession<Answer> {
       if (silence < NUDGE_MS || !worker.queue.some(({ asker }) => asker)) continue;
       if (silence > silenceLimitSeconds() * 1000) {
         this.broken = new GitError(this.dialogue.args, `no answer for ${silenceLimitSeconds()} seconds`);
-        worker.child.kill();
+        // Its pipes may never close, so the reading is failed directly.
+        worker.child.emit('error', this.broken);
       } else if (filler) this.send(worker, [{ text: filler }]);
     }
   }

@@ -1,6 +1,6 @@
 import { type CommitRecord, readHistory } from '../git/commits';
 import type { GitPlace } from '../git/run';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { Line } from './line';
 
 export interface Commit extends CommitRecord {

@@ -101,6 +101,6 @@ export class Line {
   }
 }
 
-export function byRank(a: Commit, b: Commit): number {
+function byRank(a: Commit, b: Commit): number {
   return a.rank - b.rank;
 }

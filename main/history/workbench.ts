@@ -3,7 +3,7 @@ import { type MergeResult, Merges } from '../git/merge-tree';
 import { ScratchStore } from '../git/scratch-store';
 import { type PathChange, TreeDiffs } from '../git/tree-diffs';
 import type { Repository } from '../inventory/inventory';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { Cache, type CacheTable } from '../system/cache';
 
 interface Closable {

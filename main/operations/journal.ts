@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, renameSync } from 'node:fs';
 import { open } from 'node:fs/promises';
+import * as z from 'zod';
 import { AgentwtError } from '../../shared/errors';
-import type { ItemResult } from '../../shared/operations';
+import { type ItemResult, itemResult } from '../../shared/operations';
 import { dataPath } from '../system/data-folder';
 import { listFolder, makePrivateFolder, readTextIfPresent } from '../system/files';
 import type { DoneStep } from './operation';
@@ -12,12 +13,13 @@ import type { DoneStep } from './operation';
 const VERSION = 1;
 const SUFFIX = '.jsonl';
 
-export interface Heading {
-  operation: string;
-  title: string;
-  locks: string[];
-  undoes?: string;
-}
+const headingSchema = z.object({
+  operation: z.string(),
+  title: z.string(),
+  locks: z.array(z.string()),
+  undoes: z.string().optional(),
+});
+export type Heading = z.infer<typeof headingSchema>;
 
 export interface JournalStep extends DoneStep<unknown> {
   kind: string;
@@ -26,11 +28,23 @@ export interface JournalStep extends DoneStep<unknown> {
   undoes?: number[];
 }
 
-type Line =
-  | { heading: Heading & { version: number; started_at: string } }
-  | { step: Partial<JournalStep> & { number: number } }
-  | { result: ItemResult }
-  | { recovered_at: string };
+/** A later line about a step holds only what has changed. */
+const stepSchema = z.object({
+  number: z.int(),
+  items: z.array(z.object({ id: z.string(), label: z.string() })).optional(),
+  intent: z.unknown().optional(),
+  kind: z.string().optional(),
+  state: z.enum(['begun', 'done', 'rolled_back']).optional(),
+  undoes: z.array(z.int()).optional(),
+});
+
+const lineSchema = z.union([
+  z.object({ heading: headingSchema.extend({ version: z.int(), started_at: z.string() }) }),
+  z.object({ step: stepSchema }),
+  z.object({ result: itemResult }),
+  z.object({ recovered_at: z.string() }),
+]);
+type Line = z.infer<typeof lineSchema>;
 
 export interface Entry extends Heading {
   id: string;
@@ -86,9 +100,11 @@ export function closeEntry(id: string): void {
 function parseLines(text: string): Line[] {
   return text.split('\n').flatMap((line): Line[] => {
     try {
-      return [JSON.parse(line)];
+      const parsed = JSON.parse(line);
+      // A newer format is refused by its version, not skipped.
+      return [parsed.heading?.version > VERSION ? parsed : lineSchema.parse(parsed, { jitless: true })];
     } catch {
-      // A crash or a full disk cut it short, so nothing acted on it.
+      // Mostly a crash or a full disk cut it short, and then nothing acted on it.
       return [];
     }
   });
@@ -115,7 +131,7 @@ export function readEntry(id: string): Entry | undefined {
     startedAt,
     pending: unfinished !== undefined,
     recovered: lines.some((line) => 'recovered_at' in line),
-    steps: [...steps.values()],
+    steps: [...steps.values()].filter(({ kind, items, state }) => kind && items && state),
     results: [...results.values()],
   };
 }

@@ -7,7 +7,7 @@ import type { FoundSet } from '../sets/find-sets';
 import { isLive, type Link } from '../sets/links';
 import { identityOf, storedPart, usable } from '../sets/record';
 import { surveyScope } from '../sets/scope';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { lstatIfPresent } from '../system/files';
 import { type ArchiveItem, archiveItems } from './archive-step';
 import { type ForgetItem, forgetItems } from './forget-step';

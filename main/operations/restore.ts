@@ -6,7 +6,7 @@ import { entryFolder, type Manifest, outermostOf } from '../archive/manifest';
 import { restoreEntry } from '../archive/restore';
 import { absentParts } from '../archive/sizes';
 import { type Inventory, readInventory } from '../inventory/inventory';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { type EntryChoice, entryOperation } from './entry-operation';
 import type { DraftItem, Operation, Outcome, Run } from './operation';
 import { listSection } from './plan-section';

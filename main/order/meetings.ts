@@ -1,5 +1,5 @@
 import { type BytePath, foldersAbove } from '../git/paths';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { digest } from '../system/cache';
 import type { Footprint } from './footprints';
 

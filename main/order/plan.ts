@@ -7,7 +7,7 @@ export interface Constraints {
 }
 
 /** The search is over subsets, so each row more doubles its cost. */
-export const LARGEST_EXACT_COMPONENT = 16;
+const LARGEST_EXACT_COMPONENT = 16;
 
 /** Groups of the rows `0…size` that the links connect, each in ascending order. */
 export function componentsOf(size: number, links: [number, number][]): number[][] {

@@ -22,7 +22,7 @@ function withNames({ files }: ConflictDetail, names: [Tip, string][]): ConflictD
 }
 
 /** The lines over which `row` clashes with `other`, or else with the trunk. Uncommitted edits count. */
-export async function clashOf(
+async function clashOf(
   simulator: Simulator,
   trunk: { tip: Tip; name: string },
   row: Entrant & { label: string },

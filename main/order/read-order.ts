@@ -7,7 +7,7 @@ import { type ChangesByWorktree, withoutNoise } from '../inventory/changes';
 import type { Inventory } from '../inventory/inventory';
 import type { Target } from '../inventory/targets';
 import { isReadable } from '../inventory/worktrees';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { Failures } from '../system/failures';
 import type { History } from '../verdicts/history';
 import type { Judged } from '../verdicts/judge-rows';

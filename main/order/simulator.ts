@@ -5,7 +5,7 @@ import { type BytePath, displayPath } from '../git/paths';
 import type { GitPlace } from '../git/run';
 import type { Commit } from '../history/graph';
 import type { Workbench } from '../history/workbench';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { type CacheTable, digest } from '../system/cache';
 
 /** A real or simulated commit. Its id is known at once; its objects are made only when a merge is not in the cache. */

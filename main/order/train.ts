@@ -1,6 +1,6 @@
 import type { RowOrder, Train, TrainStep } from '../../shared/order';
 import { displayPath } from '../git/paths';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 import { type Entrant, findStacks } from './entrants';
 import type { Matrix, OnFailure } from './matrix';
 import { componentsOf, planTrain } from './plan';

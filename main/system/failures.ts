@@ -1,6 +1,6 @@
 import { messageOf } from '../../shared/errors';
 import { count } from '../../shared/text';
-import { remembered } from './batch';
+import { remembered } from './remembered';
 
 export function someOf(labels: string[]): string {
   return labels.length > 3

@@ -1,6 +1,6 @@
 import { isEdit, objectOf, type PathChange, type Version } from '../git/tree-diffs';
 import type { Workbench } from '../history/workbench';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 
 /** A file as the hashes of its pairs of neighbouring lines. `undefined`: too large, or not at hand. */
 type LinePairs = Int32Array | undefined;

@@ -3,7 +3,7 @@ import { ABSENT, type PathChange, type Version } from '../git/tree-diffs';
 import type { Commit, Graph } from '../history/graph';
 import type { Line } from '../history/line';
 import type { Workbench } from '../history/workbench';
-import { remembered } from '../system/batch';
+import { remembered } from '../system/remembered';
 
 export interface Touch {
   commit: Commit;

@@ -7,7 +7,7 @@ import { dataPath } from '../../main/system/data-folder';
 import { landed, landedScene } from '../archive/scene';
 import { call } from '../support/call';
 import { succeed } from '../support/operate';
-import { runs } from './fuzz';
+import { damagedLines, runs, withBrokenBytes } from './fuzz';
 
 async function twoRemovals() {
   const { repo } = landedScene();
@@ -23,6 +23,11 @@ function fuzz(file, contents, check) {
   });
   return fc.assert(property, runs(40));
 }
+const recordsIn = (file) =>
+  readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 async function manifestScene() {
   const repo = await twoRemovals();
@@ -52,4 +57,18 @@ test.for([
 ])('a %s that a crash cut short, or ended with zeros, hides no other', async ([, arrange]) => {
   const { file, check } = await arrange();
   await fuzz(file, cutShort(file), check);
+});
+
+test('a manifest with any wrong field hides no other', async () => {
+  const { file, check } = await manifestScene();
+  await fuzz(
+    file,
+    fc.oneof(withBrokenBytes(readFileSync(file, 'utf8')), damagedLines(JSON.parse(readFileSync(file, 'utf8')))),
+    check,
+  );
+});
+
+test('a journal entry with any wrong field hides no other', async () => {
+  const { file, check } = await journalScene();
+  await fuzz(file, damagedLines(...recordsIn(file)), check);
 });

@@ -27,6 +27,16 @@ test.for(['here', 'elsewhere'])('a branch that was moved from %s is named so, an
   expect(rowOf(await call(repo, 'status'), 'main').moved_under).toBeUndefined();
 });
 
+test('the remedy overwrites no ignored file', async () => {
+  const { repo, cart } = shop(undefined, { diverge: false });
+  repo.git('update-ref', 'refs/heads/main', cart.commit({ 'local.key': 'theirs\n' }));
+  repo.write({ '.git/info/exclude': 'local.key\n', 'local.key': 'mine\n' });
+  const [{ remedy }] = branchWarningsOf(rowOf(await call(repo, 'status'), 'main'));
+
+  expect(() => execSync(remedy, { stdio: 'pipe' })).toThrow('would be overwritten');
+  expect([repo.read('local.key'), repo.git('status', '-s')]).toEqual(['mine\n', '']);
+});
+
 test('a linked worktree is noticed too, but not a soft reset', async () => {
   const { repo, cart } = shop();
   const from = cart.head();
