@@ -33,6 +33,6 @@ export const settings = repositorySettings.extend({
   close_to_tray: z.boolean().describe('Keep running in the tray when the window closes.'),
   start_at_login: z.boolean().describe('Start when you log in.'),
   dismissed: z.array(z.string()).describe('Items of "Needs you" that stay hidden until they change.'),
-  view: z.record(z.string(), z.json()).describe('Window size, sort and filters.'),
+  view: z.record(z.string(), z.json()).describe('Sort and filters.'),
 });
 export type Settings = z.infer<typeof settings>;

@@ -10,6 +10,8 @@ import { Pulse } from './pulse';
 import { forgetReading } from './remembered';
 
 const CLOCK_MS = 5000;
+// With a reading to show meanwhile, git leaves the cores to the window until that has painted.
+const FIRST_PAINT_MS = 600;
 const SLEEP_MS = 30_000;
 
 /** What a reading depends on: not the window's own state, nor which other repositories are watched. */
@@ -96,7 +98,8 @@ export class LiveFleet {
     for (const path of added) {
       const live = new LiveRepository(path, (repository) => this.send({ type: 'repository', repository }));
       this.repositories.set(path, live);
-      void this.refresh(path);
+      if (live.state.phase === 'remembered') setTimeout(() => void this.refresh(path), FIRST_PAINT_MS).unref();
+      else void this.refresh(path);
     }
     return gone.length + added.length > 0;
   }

@@ -88,7 +88,8 @@ export class LiveRepository {
       this.reading = reading;
       this.failures = 0;
       this.watch.follow(reading);
-      const polling = this.watch.failure && `${this.watch.failure} It is read every ${POLL_SECONDS} seconds instead.`;
+      const polling =
+        this.watch.failure && `${this.watch.failure} The repository is read every ${POLL_SECONDS} seconds instead.`;
       this.dueAt = Math.min(abandonment, polling ? Date.now() + POLL_SECONDS * 1000 : Infinity);
       this.show({ phase: 'complete', document: reading.document, read_at, polling });
       this.remembering ??= setTimeout(() => void this.save(), REMEMBER_AFTER_MS).unref();

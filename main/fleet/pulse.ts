@@ -11,7 +11,7 @@ import type { LiveRepository } from './live-repository';
 const BEAT_MS = 1000;
 const AFTER_TRACE_MS = 40;
 /** A scan rests this many times its own length: long while nothing happens, short while agents leave traces. */
-const REST = { idle: 400, idleAtLeastMs: 3000, idleAtMostMs: 30_000, busy: 8 };
+const REST = { idle: 1000, idleAtLeastMs: 3000, idleAtMostMs: 30_000, busy: 8 };
 
 /** The signature of the holders that a reading shows. */
 function shownSignature({ document, inventory }: Reading): string {

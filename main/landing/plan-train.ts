@@ -49,7 +49,9 @@ async function forecastAll(scene: Scene, stops: Stop[]): Promise<void> {
 
 function whyAtWork({ session }: Row): string | undefined {
   if (session === null) return 'Whether an agent is at work in it is unknown.';
-  const agent = holdersOf(session).find(({ kind, status, caller }) => kind === 'agent' && status !== 'idle' && !caller);
+  const agent = holdersOf(session).find(
+    ({ kind, status, caller }) => kind !== 'process' && status !== 'idle' && !caller,
+  );
   return agent && `${describeHolder(agent)} is at work in it.`;
 }
 

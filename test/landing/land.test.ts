@@ -72,6 +72,12 @@ test('a working agent’s row starts unticked, and so does what builds on it', a
   expect(outcomes(await succeed(repo, 'land', { targets: ['on-a', 'a'] }))).toEqual({ a: 'done', 'on-a': 'done' });
 });
 
+test('a row with an active task starts unticked', async () => {
+  const { repo, trees } = fleet(THREE);
+  trees.a.write({ '.ai/local/state/current.yaml': 'id: t-1\noutcome: active\n' });
+  expect(outcomes(await succeed(repo, 'land'))).toEqual({ b: 'done', c: 'done' });
+});
+
 test(
   'npm test checks each step after one set-up, and the branch that breaks it is skipped',
   { timeout: 90_000 },

@@ -16,6 +16,8 @@ function itemLines({ kind, repo, title, detail, command }: NeedsYou['urgent'][nu
   return [
     ['  ', MARKS[kind] ?? toned('quiet', '·'), ' ', toned('strong', repo.name), '  ', title],
     `    ${detail}`,
+    kind === 'abandoned' &&
+      '    This puts it on a rescue branch, pushed if there is a remote, untracked files included:',
     command !== undefined && ['    ', toned('accent', command)],
   ];
 }
