@@ -11,6 +11,7 @@ interface Closable {
 }
 
 const MOST_CHANGES_HELD = 50_000;
+const MOST_MERGES_HELD = 4000;
 
 /** What one reading asks git about objects: a scratch store, the processes that work in it, and the cache. */
 export class Workbench {
@@ -64,6 +65,7 @@ export class Workbench {
   merge(ours: string, theirs: string, overrides: string[] = []): Promise<MergeResult> {
     const settings = overrides.join(' ');
     const merger = remembered(this.mergers, settings, () => this.keep(new Merges(this.store, overrides)));
+    if (this.merges.size >= MOST_MERGES_HELD) this.merges.clear();
     return remembered(this.merges, ours + theirs + settings, () => merger.merge(ours, theirs));
   }
 
