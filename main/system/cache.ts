@@ -65,7 +65,8 @@ class StoredTable implements CacheTable<unknown> {
 
   private put(key: string, text: string): void {
     this.drop(key);
-    this.entries.set(key, text);
+    // A key that was cut from git's output would keep all of that output alive, so it is copied.
+    this.entries.set(Buffer.from(key).toString(), text);
     this.size += key.length + text.length;
     while (this.size > this.sizeLimit) this.drop(this.entries.keys().next().value!);
   }

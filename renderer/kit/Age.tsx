@@ -2,11 +2,11 @@ import type { ReactNode } from 'react';
 import { ageOf } from '../../shared/duration';
 import { createStore, useStore } from './store';
 
-const TICK_MS = 30_000;
+const TICK_MS = 60_000;
 const clock = createStore(Date.now());
 setInterval(() => clock.set(Date.now()), TICK_MS);
 
-/** The time, at most half a minute old. The caller renders again as it passes. */
+/** The time, at most a minute old. The caller renders again as it passes. */
 export function useNow(): number {
   return useStore(clock);
 }

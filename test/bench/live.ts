@@ -121,9 +121,17 @@ async function measureIdle({ app, page, pid }, repo: string) {
   home.git('config', '--global', 'trace2.normalTarget', trace);
   // The probe's own timer would be most of an idle app's work.
   await app.evaluate(() => delays.disable());
-  const before = cpuMsOf(pid);
-  await sleep(size.idle * 1000);
-  printLimit(`CPU in ${size.idle} idle seconds`, (cpuMsOf(pid) - before) / size.idle / 10, 1, '% of a core');
+  // The first spell also pays for collecting the garbage of the work before it.
+  for (const which of ['first', 'next']) {
+    const before = cpuMsOf(pid);
+    await sleep(size.idle * 1000);
+    printLimit(
+      `CPU in the ${which} ${size.idle} idle seconds`,
+      (cpuMsOf(pid) - before) / size.idle / 10,
+      1,
+      '% of a core',
+    );
+  }
   printLimit('git processes meanwhile', started(), 0);
 
   const counted = started();
@@ -176,10 +184,18 @@ try {
   running = await launch(display.env, repos[0]);
   console.log(`        first rows of the very first launch: ${running.paintedMs} ms`);
   await settled(running.page);
-  await running.app.close();
-
-  running = await launch(display.env, repos[0]);
-  printLimit('first rows of a later launch', running.paintedMs, 1000, ' ms');
+  const launches: number[] = [];
+  while (launches.length < 5) {
+    await running.app.close();
+    running = await launch(display.env, repos[0]);
+    launches.push(running.paintedMs);
+  }
+  printLimit(
+    `first rows of later launches (${launches.join(', ')} ms), median`,
+    percentile(launches, 0.5),
+    1000,
+    ' ms',
+  );
   printLimit(
     "longest hold of the main process's event loop while starting",
     await takeLongestHoldMs(running),

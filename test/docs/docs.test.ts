@@ -13,7 +13,6 @@ import { Checkout, makeRepo } from '../support/repo';
 const ROOT = join(import.meta.dirname, '../..');
 const SLOW = { timeout: 300_000 };
 const FENCED = /^```[^]*?^```/gm;
-const UNWRITTEN = /docs.(settings|performance)\.md$/;
 const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
   .filter((name) => name.endsWith('.md'))
   .map((name) => ({ name, text: readFileSync(join(ROOT, name), 'utf8') }));
@@ -40,7 +39,7 @@ test('every relative link leads to a file, and to its heading', () => {
   );
   expect(links.length).toBeGreaterThan(20);
   const broken = links.filter(({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor)));
-  expect(broken.filter(({ file }) => !UNWRITTEN.test(file))).toEqual([]);
+  expect(broken).toEqual([]);
 });
 
 /** Each `agentwt …` that starts a line of a code block or a piece of inline code. */

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { messageOf } from '../../../shared/errors';
 import { Cockpit } from '../cockpit';
 import { adoptLoginEnvironment } from './login-shell';
@@ -7,6 +8,9 @@ import { followOverview } from './overview';
 // Electron shows every `.asar` file as a folder, which would break copying and removing a worktree that has one.
 // The engine is bundled as one file, so from here on it needs nothing from our own archive.
 process.noAsar = true;
+
+// With memory to spare, V8 would let the garbage of each reading pile up to four times what is in use.
+setFlagsFromString('--heap-growing-percent=30');
 
 const post = (message: FromEngine): void => process.parentPort.postMessage(message);
 

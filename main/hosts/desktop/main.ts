@@ -70,6 +70,8 @@ function start(): void {
   process.env.AGENTWT_HOME = dataPath();
   if (process.platform === 'win32') app.setAppUserModelId('dev.agentwt.app');
   app.setAboutPanelOptions({ applicationName: 'Agentwt', applicationVersion: app.getVersion(), iconPath: ICON });
+  // The window stays open all day, so it collects its garbage early, as the engine does.
+  app.commandLine.appendSwitch('js-flags', '--heap-growing-percent=30');
   declareScheme();
   app.once('ready', run);
 }

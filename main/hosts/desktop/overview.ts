@@ -4,7 +4,8 @@ import type { Settings } from '../../../shared/settings';
 import type { LiveFleet } from '../../fleet/live-fleet';
 import { News } from '../../fleet/news';
 
-const SETTLE_MS = 150;
+// Each overview can make the main process build the tray's menu again.
+const SETTLE_MS = 1000;
 
 /** All that the main process needs to know, so that it never walks a status document. */
 export interface Overview {
