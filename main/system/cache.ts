@@ -7,7 +7,8 @@ import { listFolder, lstatIfPresent, makePrivateFolder } from './files';
 // Raise it when the meaning of any cached value changes.
 const CACHE_VERSION = 1;
 const UNUSED_FOR_MS = 30 * 24 * 3600 * 1000;
-const MOST_TABLES_IN_MEMORY = 256;
+// Of text, for all scopes together. The tables of the latest reading stay whatever their size.
+const MOST_HELD_IN_MEMORY = 6 * 2 ** 20;
 
 export function digest(...parts: unknown[]): string {
   return createHash('sha1').update(JSON.stringify(parts)).digest('hex');
@@ -21,8 +22,8 @@ export interface CacheTable<Value> {
 
 /** A file of `key<tab>json` lines under a checksum, least recently used first. Values are parsed only when asked for. */
 class StoredTable implements CacheTable<unknown> {
+  size = 0;
   private readonly entries = new Map<string, string>();
-  private size = 0;
   private changed = false;
 
   constructor(
@@ -122,7 +123,13 @@ export class Cache {
   }
 
   save(): void {
-    for (const table of this.opened.values()) table.save();
+    const own = new Set(this.opened.values());
+    for (const table of own) table.save();
+    let held = [...tablesInMemory.values()].reduce((sum, { size }) => sum + size, 0);
+    for (const [file, table] of tablesInMemory) {
+      if (held <= MOST_HELD_IN_MEMORY) break;
+      if (!own.has(table) && tablesInMemory.delete(file)) held -= table.size;
+    }
   }
 
   private open(name: string, megabytes: number): StoredTable {
@@ -130,7 +137,6 @@ export class Cache {
     const table = tablesInMemory.get(file) ?? new StoredTable(file, megabytes * 2 ** 20);
     tablesInMemory.delete(file);
     tablesInMemory.set(file, table);
-    if (tablesInMemory.size > MOST_TABLES_IN_MEMORY) tablesInMemory.delete(tablesInMemory.keys().next().value!);
     this.opened.set(name, table);
     return table;
   }
