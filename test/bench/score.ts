@@ -1,6 +1,7 @@
 // npm run bench -- score MIRROR [COUNT]: the verdicts on a project's newest pull requests, checked with plain git.
 import { join } from 'node:path';
 import { sandbox } from '../support/isolate';
+import { THIS_BUILD } from './support/builds';
 import { checkFates } from './support/fates';
 import { makePullRequestRepo } from './support/fleet';
 import { askCli } from './support/hosts';
@@ -9,7 +10,7 @@ import { describeScore, scoreVerdicts } from './support/score';
 const [mirror, count] = process.argv.slice(2);
 if (!mirror) throw new Error('Usage: score MIRROR [COUNT]');
 const repo = makePullRequestRepo(mirror, join(sandbox(), 'pulls'), count ? Number(count) : undefined);
-const document = askCli(repo, 'status', '--no-order', '--no-cache');
+const { answer: document } = await askCli(THIS_BUILD, repo, ['status', '--no-order', '--no-cache']);
 const score = scoreVerdicts(repo, document);
 const { reverted, partial, faults, doubts } = checkFates(repo, document);
 console.log(describeScore(score));

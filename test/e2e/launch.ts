@@ -46,10 +46,10 @@ export function desktopEnvironment(env: Record<string, string>) {
 
 export const DESKTOP_ARGUMENTS = [ROOT, ...SANDBOX_ARGUMENTS];
 
-export function launchDesktop(env: Record<string, string>) {
+export function launchDesktop(env: Record<string, string>, root = ROOT) {
   return _electron.launch({
     executablePath: ELECTRON,
-    args: ['-r', join(import.meta.dirname, 'builtin-module.cjs'), ...DESKTOP_ARGUMENTS],
+    args: ['-r', join(import.meta.dirname, 'builtin-module.cjs'), root, ...SANDBOX_ARGUMENTS],
     env: desktopEnvironment(env),
     cwd: process.env.HOME,
   });
@@ -74,10 +74,10 @@ export async function launchServer(cwd: string, { cli = CLI, env = {} } = {}) {
   throw new Error('`agentwt serve` ended without printing its link.');
 }
 
-export function writeSettings(repositories: { path: string }[], settings = {}) {
-  mkdirSync(process.env.AGENTWT_HOME!, { recursive: true });
+export function writeSettings(repositories: { path: string }[], settings = {}, home = process.env.AGENTWT_HOME!) {
+  mkdirSync(home, { recursive: true });
   writeFileSync(
-    join(process.env.AGENTWT_HOME!, 'settings.json'),
+    join(home, 'settings.json'),
     JSON.stringify({ version: 1, repositories: repositories.map(({ path }) => ({ path })), ...settings }),
   );
 }

@@ -7,8 +7,9 @@ import type { StatusDocument } from '../../shared/status';
 /**
  * Works out the order of a status document again with plain git, in a scratch clone: every pair merged in both
  * directions, and the train as real merges. Returns each disagreement in words, and how much was compared.
+ * For a large fleet, `sample` chooses the pairs by their rows' ids, and the train is merged without a checkout.
  */
-export function checkOrder({ repo, rows, train }: StatusDocument) {
+export function checkOrder({ repo, rows, train }: StatusDocument, sample?: (first: string, second: string) => boolean) {
   const clone = mkdtempSync(join(tmpdir(), 'agentwt-oracle-'));
   const run = (args: string[], options = {}) => spawnSync('git', args, { cwd: clone, encoding: 'utf8', ...options });
   const git = (args: string[], options = {}) =>
@@ -53,34 +54,47 @@ export function checkOrder({ repo, rows, train }: StatusDocument) {
     );
     compare('the rows of the train', steps.map(({ row }) => row).sort(), expected.map(({ id }) => id).sort());
 
-    const entrants = expected.map((row) => {
-      const tip = tipOf(row);
-      const [{ tree, conflict }] = mergeAll([[base, tip]]);
-      compare(`${row.label} against the trunk`, plain(row.order?.trunk_conflict?.paths), conflict);
-      const parents = method === 'squash' ? ['-p', base] : ['-p', base, '-p', tip];
-      return { row, tip, landed: conflict ? undefined : git(['commit-tree', '-m', row.label, ...parents, tree]) };
+    const tips = expected.map(tipOf);
+    const entrants = new Map(
+      mergeAll(tips.map((tip) => [base, tip])).map(({ tree, conflict }, i) => {
+        const row = expected[i]!;
+        compare(`${row.label} against the trunk`, plain(row.order?.trunk_conflict?.paths), conflict);
+        return [row.id, { row, tip: tips[i]!, tree: conflict ? undefined : tree }];
+      }),
+    );
+    const commit = (onto: string, tip: string, tree: string) =>
+      git(['commit-tree', '-m', 'Land', '-p', onto, ...(method === 'squash' ? [] : ['-p', tip]), tree]);
+
+    const landable = [...entrants.values()].filter(({ tree }) => tree);
+    const pairs = landable.flatMap((first) => {
+      const others = landable.filter((other) => other !== first && (sample?.(first.row.id, other.row.id) ?? true));
+      const landed = others.length > 0 ? commit(base, first.tip, first.tree!) : '';
+      return others.map(({ row, tip }) => ({ first: first.row, second: row, tips: [landed, tip] }));
     });
-    for (const first of entrants.filter(({ landed }) => landed)) {
-      const others = entrants.filter((other) => other.landed && other !== first);
-      for (const [i, { conflict }] of mergeAll(others.map(({ tip }) => [first.landed!, tip])).entries()) {
-        const second = others[i]!;
-        const ours = first.row.order?.conflicts_with.find(
-          ({ row, only }) => row === second.row.id && only !== 'if_second',
-        );
-        compare(`${second.row.label} after ${first.row.label}`, plain(ours?.paths), conflict);
-        seen.pairs++;
-        if (conflict) seen.conflicts++;
-      }
+    for (const [i, { conflict }] of mergeAll(pairs.map((pair) => pair.tips)).entries()) {
+      const { first, second } = pairs[i]!;
+      const ours = first.order?.conflicts_with.find(({ row, only }) => row === second.id && only !== 'if_second');
+      compare(`${second.label} after ${first.label}`, plain(ours?.paths), conflict);
+      seen.pairs++;
+      if (conflict) seen.conflicts++;
     }
 
+    let head = base;
+    const mergeInMemory = (tip: string) => {
+      const { status, stdout } = run(['merge-tree', '--write-tree', '--no-messages', head, tip]);
+      if (status === 0) head = commit(head, tip, stdout.trim());
+      return status === 0;
+    };
+    const mergeOnDisk = (tip: string) => {
+      const { status } = run(['merge', '-q', ...(method === 'squash' ? ['--squash'] : ['--no-ff', '--no-edit']), tip]);
+      if (status !== 0) git(['reset', '-q', '--hard']);
+      else if (method === 'squash') git(['commit', '-q', '--allow-empty', '-m', 'Land']);
+      return status === 0;
+    };
     for (const step of steps) {
-      const { row, tip, landed } = entrants.find((entrant) => entrant.row.id === step.row)!;
-      const lands =
-        landed &&
-        run(['merge', '-q', ...(method === 'squash' ? ['--squash'] : ['--no-ff', '--no-edit']), tip]).status === 0;
+      const { row, tip, tree } = entrants.get(step.row)!;
+      const lands = tree && (sample ? mergeInMemory : mergeOnDisk)(tip);
       compare(`the step of ${row.label}`, step.outcome, lands ? 'lands' : 'blocked');
-      if (!lands) git(['reset', '-q', '--hard']);
-      else if (method === 'squash') git(['commit', '-q', '--allow-empty', '-m', row.label]);
       seen.steps++;
     }
     return { faults, ...seen };

@@ -56,9 +56,9 @@ export async function makeFleet(source: string, out: string, live: number, lande
 }
 
 /** As in a fleet that has stood for a while, no index is so new that git must distrust it. */
-export async function settle(repo: string) {
+export async function settle(repo: string, worktrees = worktreesOf(repo)) {
   await sleep(1100);
-  for (const worktree of worktreesOf(repo)) gitIn(worktree)(['status']);
+  for (const worktree of worktrees) gitIn(worktree)(['status']);
 }
 
 /** Builds a bare clone at `out` whose branches `pr/NUMBER` are the newest `count` pull requests of `source`. */

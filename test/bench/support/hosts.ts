@@ -1,28 +1,32 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { CLI } from '../../support/cli';
+import { sandbox } from '../../support/isolate';
+import type { Build } from './builds';
+import { timeProcess } from './timing';
 
-/** The command line of the built product. */
-export function cli(cwd: string, ...args: string[]) {
-  return [process.execPath, CLI, '-C', cwd, '--json', ...args];
+function cli(build: Build, cwd: string, args: string[]) {
+  return [process.execPath, build.cli, '-C', cwd, '--json', ...args];
 }
 
-export function askCli(cwd: string, ...args: string[]) {
-  const [program, ...argv] = cli(cwd, ...args);
-  const { stdout, stderr } = spawnSync(program, argv, { encoding: 'utf8', maxBuffer: Infinity });
-  const answer = stdout && JSON.parse(stdout);
-  if (!answer || answer.error) throw new Error(`agentwt ${args.join(' ')} failed: ${answer.error?.message ?? stderr}`);
-  return answer;
+/** The answer of a build's command line, and what the process cost. */
+export async function askCli(build: Build, cwd: string, args: string[]) {
+  const output = join(sandbox(), 'answer.json');
+  // `check` exits with 1 when it finds something, and a failure says so in its answer.
+  const sample = await timeProcess(cli(build, cwd, args), { env: build.env, accept: [0, 1], output });
+  const answer = JSON.parse(readFileSync(output, 'utf8'));
+  if (answer.error) throw new Error(`agentwt ${args.join(' ')} failed: ${answer.error.message}`);
+  return { answer, sample };
 }
 
 /** Starts `agentwt serve` on a free loopback port. */
-export async function startHttp(cwd: string) {
-  const [program, ...argv] = cli(cwd, 'serve', '--port', '0');
-  const server = spawn(program, argv, { stdio: ['ignore', 'pipe', 'inherit'] });
+export async function startHttp(build: Build, cwd: string) {
+  const [program, ...argv] = cli(build, cwd, ['serve', '--port', '0']);
+  const server = spawn(program, argv, { env: { ...process.env, ...build.env }, stdio: ['ignore', 'pipe', 'inherit'] });
   process.once('exit', () => server.kill());
   const [line] = await once(createInterface(server.stdout), 'line');
   const { origin, header_file, error } = JSON.parse(line);
@@ -39,10 +43,10 @@ export async function startHttp(cwd: string) {
   };
 }
 
-export async function startMcp(cwd: string) {
+export async function startMcp(build: Build, cwd: string) {
   const client = new Client({ name: 'bench', version: '1' });
-  const env = process.env as Record<string, string>;
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env }));
+  const env = { ...process.env, ...build.env } as Record<string, string>;
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [build.cli, 'mcp'], cwd, env }));
   return {
     async ask(name: string, input = {}) {
       const { isError, structuredContent } = await client.callTool({ name, arguments: input }, undefined, {

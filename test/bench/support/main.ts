@@ -11,10 +11,11 @@ const [first = '', ...rest] = process.argv.slice(2);
 process.chdir(process.env.INIT_CWD ?? '.');
 
 if (!names.includes(first) && !existsSync(first)) {
-  console.error(`Usage: npm run bench -- REPO [--sizes 12,48] [--pulls 200] [--runs 5] [--keep DIR] [--out FILE.json]
+  console.error(`Usage: npm run bench -- REPO [OPTIONS…]
        npm run bench -- NAME [ARGUMENTS…]
 
 REPO is a clone or a mirror, which is only read. With refs/pull/*/head, verdicts are scored too.
+The first lines of test/bench/all.ts list the options.
 NAME is a script in test/bench: ${names.join(', ')}`);
   process.exit(2);
 }
@@ -23,7 +24,7 @@ NAME is a script in test/bench: ${names.join(', ')}`);
 const [name, args] = names.includes(first) ? [first, rest] : ['all', [first, ...rest]];
 const script = ['ts', 'mjs'].map((extension) => join(folder, `${name}.${extension}`)).find(existsSync)!;
 // What is timed is the code as it stands.
-if (name !== 'make-fleet') build();
+if (!['make-fleet', 'table'].includes(name) && !args.includes('--build-only')) build();
 process.argv.splice(1, Infinity, script, ...args);
 process.on('exit', enterSandbox());
 process.on('SIGINT', () => process.exit(130));

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { promisify } from 'node:util';
 import { render } from '../../../main/hosts/cli/print';
 
@@ -23,29 +24,30 @@ export type Timing = Sample & { name: string; fastestMs: number; slowestMs: numb
 const WITH_MEMORY = process.platform === 'linux' && existsSync('/usr/bin/time') ? '/usr/bin/time -f "peak %M"' : '';
 
 /** A whole process. The shell times it, so that our own cost of starting one is left out. */
-export function command(name: string, argv: string[], { cwd = process.cwd(), accept = [0], env = {} } = {}): Contender {
-  const script = `TIMEFORMAT='took %3R %3U %3S'; time ${WITH_MEMORY} "$@" >/dev/null </dev/null; echo "exit $?" >&2`;
-  const sample = async () => {
-    const options = { cwd, env: { ...process.env, LC_NUMERIC: 'C', ...env }, maxBuffer: Infinity };
-    const { stderr } = await promisify(execFile)('bash', ['-c', script, 'bash', ...argv], options);
-    const [peak, wall, user, system, code] = /(?:peak (\d+)\n)?took (\S+) (\S+) (\S+)\nexit (\d+)\n$/
-      .exec(stderr)!
-      .slice(1)
-      .map(Number);
-    if (!accept.includes(code)) throw new Error(`${argv.join(' ')} failed: ${stderr}`);
-    return { wallMs: wall * 1000, cpuMs: (user + system) * 1000, peakMb: peak / 1024 || undefined };
-  };
-  return { name, sample };
+export async function timeProcess(
+  argv: string[],
+  { cwd = process.cwd(), accept = [0], env = {}, output = devNull } = {},
+): Promise<Sample> {
+  const script = `TIMEFORMAT='took %3R %3U %3S'; time ${WITH_MEMORY} "$@" >"$0" </dev/null; echo "exit $?" >&2`;
+  const options = { cwd, env: { ...process.env, LC_NUMERIC: 'C', ...env }, maxBuffer: Infinity };
+  const { stderr } = await promisify(execFile)('bash', ['-c', script, output, ...argv], options);
+  const [peak, wall, user, system, code] = /(?:peak (\d+)\n)?took (\S+) (\S+) (\S+)\nexit (\d+)\n$/
+    .exec(stderr)!
+    .slice(1)
+    .map(Number);
+  if (!accept.includes(code)) throw new Error(`${argv.join(' ')} failed: ${stderr}`);
+  return { wallMs: wall * 1000, cpuMs: (user + system) * 1000, peakMb: peak / 1024 || undefined };
+}
+
+export function command(name: string, argv: string[], options = {}): Contender {
+  return { name, sample: () => timeProcess(argv, options) };
 }
 
 /** Work in this process, such as a request to a running server. */
-export function task(name: string, work: () => unknown): Contender {
-  const sample = async () => {
-    const started = performance.now();
-    await work();
-    return { wallMs: performance.now() - started };
-  };
-  return { name, sample };
+export async function timeTask<Answer>(work: () => Promise<Answer>) {
+  const started = performance.now();
+  const answer = await work();
+  return { answer, sample: { wallMs: performance.now() - started } };
 }
 
 /** `share` is 0.5 for the median. */
@@ -63,18 +65,13 @@ export async function timeSideBySide(contenders: Contender[], runs = 5): Promise
       if (round > 0) samples[i].push(taken);
     }
   }
-  return contenders.map(({ name }, i) => {
-    const all = (key: keyof Sample) => samples[i].flatMap((sample) => sample[key] ?? []);
-    const [wallMs, cpuMs, peakMb] = (['wallMs', 'cpuMs', 'peakMb'] as const).map((key) => percentile(all(key), 0.5));
-    return {
-      name,
-      wallMs,
-      cpuMs,
-      peakMb,
-      fastestMs: Math.min(...all('wallMs')),
-      slowestMs: Math.max(...all('wallMs')),
-    };
-  });
+  return contenders.map(({ name }, i) => summarize(name, samples[i]));
+}
+
+export function summarize(name: string, samples: Sample[]): Timing {
+  const all = (key: keyof Sample) => samples.flatMap((sample) => sample[key] ?? []);
+  const [wallMs, cpuMs, peakMb] = (['wallMs', 'cpuMs', 'peakMb'] as const).map((key) => percentile(all(key), 0.5));
+  return { name, wallMs, cpuMs, peakMb, fastestMs: Math.min(...all('wallMs')), slowestMs: Math.max(...all('wallMs')) };
 }
 
 export async function printTimings(title: string, timings: Timing[]) {
