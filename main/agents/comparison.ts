@@ -67,7 +67,7 @@ export class Comparison {
     // With the fork as a parent, only what came after it is merged.
     const base = reaches(onto, side.fork)
       ? tipOf(onto)
-      : this.simulator.commit(onto.tree, [tipOf(onto), tipOf(side.fork)], async () => {});
+      : this.simulator.commit(onto.tree, [tipOf(onto), tipOf(side.fork)]);
     return (await this.simulator.merge(base, await this.tipOf(side))).landed();
   }
 

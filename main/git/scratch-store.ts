@@ -15,6 +15,8 @@ const NEUTRAL_ENV = {
   GIT_ATTR_NOSYSTEM: '1',
 };
 
+type ObjectType = 'blob' | 'tree' | 'commit';
+
 export interface SyntheticCommit {
   tree: string;
   parents: string[];
@@ -59,14 +61,18 @@ export class ScratchStore {
 
   /** The id that a commit has or would have, by which results are cached. */
   idOf(commit: SyntheticCommit): string {
-    return this.hash(wrap('commit', serialize(commit)));
+    return this.idOfObject('commit', serialize(commit));
+  }
+
+  idOfObject(type: ObjectType, content: Buffer): string {
+    return this.hash(wrap(type, content));
   }
 
   writeCommit(commit: SyntheticCommit): Promise<string> {
     return this.writeObject('commit', serialize(commit));
   }
 
-  async writeObject(type: 'blob' | 'tree' | 'commit', content: Buffer): Promise<string> {
+  async writeObject(type: ObjectType, content: Buffer): Promise<string> {
     const object = wrap(type, content);
     const oid = this.hash(object);
     await remembered(this.written, oid, async () => {

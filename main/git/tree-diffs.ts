@@ -22,6 +22,14 @@ export function isFolder(version: Version): boolean {
   return version.startsWith('040000');
 }
 
+export function folderVersion(tree: string): Version {
+  return `040000 ${tree}`;
+}
+
+export function isRegularFile(version: Version): boolean {
+  return version.startsWith('100');
+}
+
 export function isSubmodule(version: Version): boolean {
   return version.startsWith('160000');
 }

@@ -4,7 +4,7 @@ import type { Commit } from '../history/graph';
 import type { Target } from '../inventory/targets';
 import type { History } from '../verdicts/history';
 import { beginningOf } from '../verdicts/origin';
-import { type Simulator, type Tip, tipOf } from './simulator';
+import { type Outcome, type Simulator, type Tip, tipOf } from './simulator';
 import type { Snapshot } from './snapshots';
 
 /** A row that takes part in the order. */
@@ -45,8 +45,26 @@ export function entrantOf(
     return { ...entrant, committed, own, bases: bases.map(tipOf), beginning };
   }
   // Its commits landed under other ids and could conflict with their own later history, so only its edits are replayed.
-  const trunkOnHead = simulator.commit(trunkCommit.tree, [tipOf(head)], async () => {});
+  const trunkOnHead = simulator.commit(trunkCommit.tree, [tipOf(head)]);
   return { ...entrant, trunk: trunkOnHead, own: [], bases: [tipOf(head)] };
+}
+
+/** Its one merge base with the trunk, once `landed` have joined that. Absent where only git can tell. */
+function mergeBaseOf({ own, bases }: Entrant, landed: Commit[] | Set<Commit>): Tip | undefined {
+  const joined = landed instanceof Set ? landed : new Set(landed);
+  const shared = own.findLast((commit) => joined.has(commit));
+  if (!shared) return bases.length === 1 ? bases[0] : undefined;
+  return own.every(({ parentOids }) => parentOids.length === 1) ? tipOf(shared) : undefined;
+}
+
+/** Merges an entrant into `onto`, which is the trunk after rows with the commits `landed` have landed on it. */
+export function mergeEntrant(
+  simulator: Simulator,
+  entrant: Entrant,
+  onto: Tip,
+  landed: Commit[] | Set<Commit> = [],
+): Promise<Outcome> {
+  return simulator.merge(onto, entrant.tip, mergeBaseOf(entrant, simulator.method === 'squash' ? [] : landed));
 }
 
 /** For each stacked entrant, the nearest one whose commits it builds on. */

@@ -1,73 +1,69 @@
 import type { BytePath } from '../git/paths';
-import { ABSENT, isEdit, isFolder, type PathChange, TreeDiffs, type Version } from '../git/tree-diffs';
-import type { Workbench } from '../history/workbench';
-import type { CacheTable } from '../system/cache';
-import type { Tip } from './simulator';
+import { ABSENT, isFolder, type PathChange, type Version } from '../git/tree-diffs';
+import type { Change, Item } from '../git/trees';
+import { writesFile } from './plain-merge';
+import type { Simulator, Tip } from './simulator';
 
-/** `from` and `to` are the row's own versions, and `landed` the one once it is on the trunk. */
-interface Edit extends PathChange {
-  landed: Version;
+/** An ordinary file that a row edits or adds. */
+export interface Edit {
+  base: Version;
+  own: Item;
+  /** Once the row is on the trunk. */
+  landed: Item;
 }
 
 /** Where a row can meet others once it has landed on the trunk. */
 export interface Footprint {
   /** The files that it changes, and the folders that it empties. */
   paths: BytePath[];
-  /** The files that it only edits. */
-  edits: Edit[];
+  edits: Map<BytePath, Edit>;
   added: BytePath[];
   /** The trunk has moved, deleted or already made some of what it touches, so its paths do not bound its reach. */
   unbounded: boolean;
 }
 
 function shapeOf(changes: PathChange[]): string {
-  return changes.map(({ path, from, to }) => `${Number(from === ABSENT)}${Number(to === ABSENT)}${path}`).join('\0');
+  return changes
+    .map(({ path, from, to }) => `${Number(from === ABSENT)}${Number(to === ABSENT)}${path}`)
+    .sort()
+    .join('\0');
 }
 
-function footprintOf(own: PathChange[], landed: PathChange[]): Footprint {
-  const marks = (changes: PathChange[]): PathChange[] => changes.filter(({ to }) => !isFolder(to));
-  const ownChanges = new Map(marks(own).map((change) => [change.path, change]));
-  const pathsWhere = (holds: (change: PathChange) => boolean): BytePath[] =>
-    marks(landed)
-      .filter(holds)
-      .map(({ path }) => path);
+function itemOf({ to, write }: Change): Item {
+  return { version: to, write };
+}
+
+/** `landed` is `trunk` after `tip` has landed on it. */
+export async function readFootprint(
+  simulator: Simulator,
+  { tip, bases, landed }: { tip: Tip; bases: Tip[]; landed: Tip },
+  trunk: Tip,
+): Promise<Footprint> {
+  const [own, onTrunk] = await Promise.all([
+    simulator.changesBetween(bases[0]!, tip),
+    simulator.changesBetween(trunk, landed),
+  ]);
+  const [ownMarks, landedMarks] = [own.filter(({ to }) => !isFolder(to)), onTrunk.filter(({ to }) => !isFolder(to))];
+  const landedFiles = new Map(landedMarks.filter(writesFile).map((change) => [change.path, itemOf(change)]));
   // A folder that the trunk has deleted shows as changed in one and as new in the other.
-  const revived = new Set(landed.filter(({ from, to }) => from === ABSENT && isFolder(to)).map(({ path }) => path));
+  const revived = new Set(onTrunk.filter(({ from, to }) => from === ABSENT && isFolder(to)).map(({ path }) => path));
   return {
-    paths: [...new Set([...ownChanges.keys(), ...pathsWhere(() => true)])],
-    edits: marks(landed).flatMap((change) => {
-      const edit = ownChanges.get(change.path);
-      return edit && isEdit(edit) && isEdit(change) ? [{ ...edit, landed: change.to }] : [];
-    }),
-    added: pathsWhere(({ from }) => from === ABSENT),
+    paths: [...new Set([...ownMarks, ...landedMarks].map(({ path }) => path))],
+    edits: new Map(
+      ownMarks
+        .filter((change) => writesFile(change) && landedFiles.has(change.path))
+        .map((change) => [
+          change.path,
+          { base: change.from, own: itemOf(change), landed: landedFiles.get(change.path)! },
+        ]),
+    ),
+    added: landedMarks
+      .filter(({ from }) => from === ABSENT)
+      .map(({ path }) => path)
+      .sort(),
     unbounded:
-      shapeOf(marks(own)) !== shapeOf(marks(landed)) ||
+      bases.length > 1 ||
+      shapeOf(ownMarks) !== shapeOf(landedMarks) ||
       own.some(({ path, from }) => from !== ABSENT && revived.has(path)),
   };
-}
-
-export class Footprints {
-  private readonly diffs: TreeDiffs;
-  private readonly stored: CacheTable<Footprint>;
-
-  constructor(bench: Workbench) {
-    this.diffs = bench.keep(new TreeDiffs(() => bench.store.place, { folders: true }));
-    this.stored = bench.cache.table('footprints', 16);
-  }
-
-  /** `landed` is `trunk` after `tip` has landed on it. */
-  async of(tip: Tip, bases: Tip[], trunk: Tip, landed: Tip): Promise<Footprint> {
-    const key = tip.oid + landed.oid;
-    const stored = this.stored.get(key);
-    if (stored) return stored;
-    await Promise.all([tip.write(), landed.write()]);
-    const [own, onTrunk] = await Promise.all([
-      this.diffs.between(bases[0]!.oid, tip.oid),
-      this.diffs.between(trunk.oid, landed.oid),
-    ]);
-    const footprint = footprintOf(own, onTrunk);
-    footprint.unbounded ||= bases.length > 1;
-    this.stored.set(key, footprint);
-    return footprint;
-  }
 }

@@ -1,9 +1,13 @@
 import pLimit from 'p-limit';
 import type { Conflict, RowOrder } from '../../shared/order';
-import type { Entrant } from './entrants';
-import type { Footprint, Footprints } from './footprints';
-import { editsKey, findMeetings, type Meeting } from './meetings';
-import type { Outcome, Simulator, Tip } from './simulator';
+import type { BytePath } from '../git/paths';
+import type { Prediction } from './drivers';
+import { type Entrant, mergeEntrant } from './entrants';
+import type { FileFinding } from './file-merges';
+import { type Footprint, readFootprint } from './footprints';
+import { findMeetings, type Meeting } from './meetings';
+import { findingOfFiles } from './plain-merge';
+import { type Simulator, type Tip, unlessGitFails } from './simulator';
 
 /** An entrant that does not conflict with the trunk. */
 export interface Rider extends Entrant {
@@ -30,19 +34,35 @@ export async function landOnTrunk(
   entrant: Entrant,
   trunk: Tip,
   simulator: Simulator,
-): Promise<Omit<Outcome, 'landed'> & Pick<Rider, 'tip' | 'bases' | 'landed'>> {
-  const outcome = await simulator.merge(entrant.trunk, entrant.tip);
-  const merged = outcome.landed();
-  if (entrant.trunk.oid === trunk.oid) return { ...outcome, tip: entrant.tip, bases: entrant.bases, landed: merged };
-  const replayed = simulator.commit(merged.tree, [trunk], merged.write);
-  return { ...outcome, tip: replayed, bases: [trunk], landed: replayed };
+): Promise<Prediction & { landing?: Pick<Rider, 'tip' | 'bases' | 'landed'> }> {
+  const outcome = await mergeEntrant(simulator, entrant, entrant.trunk);
+  if (outcome.conflict) return outcome;
+  const merged = await outcome.landed();
+  if (entrant.trunk.oid === trunk.oid)
+    return { ...outcome, landing: { tip: entrant.tip, bases: entrant.bases, landed: merged } };
+  const replayed = simulator.commit(merged.tree, [trunk], merged.writeTree);
+  return { ...outcome, landing: { tip: replayed, bases: [trunk], landed: replayed } };
+}
+
+/** Merging `second` after `first`, where they meet only in these files. */
+async function predictEdits(
+  { files, drivers }: Simulator,
+  first: Rider,
+  second: Rider,
+  paths: BytePath[],
+): Promise<Prediction> {
+  const judge = async (path: BytePath): Promise<FileFinding & { path: BytePath }> => {
+    const { base, own } = second.footprint.edits.get(path)!;
+    return { ...(await files.judge({ base, ours: first.footprint.edits.get(path)!.landed, theirs: own })), path };
+  };
+  return drivers.predict(findingOfFiles(await Promise.all(paths.map(judge))));
 }
 
 /** Merges each entrant with the trunk, and then with each other one that it can meet. */
 export async function computeMatrix(
   entrants: Entrant[],
   trunk: Tip,
-  { simulator, footprints, onFailure }: { simulator: Simulator; footprints: Footprints; onFailure: OnFailure },
+  { simulator, onFailure }: { simulator: Simulator; onFailure: OnFailure },
 ): Promise<Matrix> {
   const orders = new Map<string, RowOrder>(entrants.map(({ id, snapshot }) => [id, { conflicts_with: [], snapshot }]));
   const leaveOpen = (id: string, open: NonNullable<RowOrder['undetermined']>[number]): void => {
@@ -53,23 +73,18 @@ export async function computeMatrix(
   const commitsConflict = async (...rows: Entrant[]): Promise<boolean> => {
     if (rows.every(({ tip, committed }) => tip.oid === committed?.oid)) return true;
     if (!rows.every(({ committed }) => committed)) return false;
-    let onto = trunk;
-    for (const { committed } of rows) {
-      const outcome = await simulator.merge(onto, committed!);
-      if (outcome.conflict) return true;
-      onto = outcome.landed();
-    }
-    return false;
+    const [first, second] = rows.map((row) => ({ ...row, tip: row.committed! }));
+    const outcome = await mergeEntrant(simulator, first!, trunk);
+    if (outcome.conflict || !second) return outcome.conflict !== undefined;
+    return (await mergeEntrant(simulator, second, await outcome.landed(), first!.own)).conflict !== undefined;
   };
 
   const board = async (entrant: Entrant): Promise<Rider | undefined> => {
-    const { conflict, undetermined, tip, bases, landed } = await landOnTrunk(entrant, trunk, simulator);
-    if (conflict) {
+    const { conflict, undetermined, landing } = await landOnTrunk(entrant, trunk, simulator);
+    if (conflict)
       orders.get(entrant.id)!.trunk_conflict = { ...conflict, uncommitted: !(await commitsConflict(entrant)) };
-      return undefined;
-    }
     if (undetermined) leaveOpen(entrant.id, undetermined);
-    return { ...entrant, tip, landed, footprint: await footprints.of(tip, bases, trunk, landed) };
+    return landing && { ...entrant, ...landing, footprint: await readFootprint(simulator, landing, trunk) };
   };
   const boarded = await Promise.all(
     entrants.map((entrant) =>
@@ -86,14 +101,11 @@ export async function computeMatrix(
     first: Rider,
     second: Rider,
     { edited: paths }: Meeting,
-  ): Promise<{ conflict?: Conflict } & Pick<Outcome, 'undetermined'>> => {
+  ): Promise<{ conflict?: Conflict } & Pick<Prediction, 'undetermined'>> => {
     try {
-      const { conflict, undetermined } = await (paths
-        ? simulator.mergeEdits(first.landed, second.tip, {
-            paths,
-            key: editsKey(first.footprint, second.footprint, paths),
-          })
-        : simulator.merge(first.landed, second.tip));
+      const { conflict, undetermined } =
+        (paths && (await predictEdits(simulator, first, second, paths).catch(unlessGitFails))) ??
+        (await mergeEntrant(simulator, second, first.landed, first.own));
       return {
         undetermined,
         conflict: conflict && { ...conflict, uncommitted: !(await commitsConflict(first, second)) },

@@ -1,17 +1,16 @@
 import { type BytePath, foldersAbove } from '../git/paths';
 import { remembered } from '../system/remembered';
-import { digest } from '../system/cache';
 import type { Footprint } from './footprints';
 
 /** Two rows, by their places in the list, that have to be merged to know whether they conflict. */
 export interface Meeting {
   first: number;
   second: number;
-  /** Present when they meet only in files that both edit, whose contents then decide alone. */
+  /** Present when they meet only in ordinary files that both edit or add, whose contents then decide alone. */
   edited?: BytePath[];
 }
 
-// Each costs a merge or two, of about a millisecond.
+// The document lists each conflict twice, and a pair that moves or deletes files costs two merges.
 const MOST_MEETINGS = 200_000;
 
 /**
@@ -30,7 +29,6 @@ export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): 
       throw new Error(`more than ${MOST_MEETINGS} pairs of rows change the same files`);
   };
 
-  const edited = rows.map(({ footprint }) => new Set(footprint.edits.map(({ path }) => path)));
   const users = new Map<unknown, number[]>();
   for (const [i, { footprint, own }] of rows.entries()) {
     for (const key of [...footprint.paths, ...own]) remembered(users, key, () => []).push(i);
@@ -39,7 +37,8 @@ export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): 
     if (footprint.unbounded) for (const other of rows.keys()) meet(i, other);
     for (const path of footprint.paths) {
       for (const other of users.get(path)!) {
-        if (other > i) meet(i, other, edited[i]!.has(path) && edited[other]!.has(path) ? path : undefined);
+        if (other > i)
+          meet(i, other, footprint.edits.has(path) && rows[other]!.footprint.edits.has(path) ? path : undefined);
       }
     }
     for (const key of new Set([...own, ...footprint.paths.flatMap(foldersAbove)])) {
@@ -47,18 +46,4 @@ export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): 
     }
   }
   return [...meetings.values()].sort((a, b) => a.first - b.first || a.second - b.second);
-}
-
-/**
- * Stands for the three versions of each file that merging `second` after `first` compares. It is the same in both
- * orders where they start from the same version, and stays the same while the trunk changes other files.
- */
-export function editsKey(first: Footprint, second: Footprint, paths: BytePath[]): string {
-  const [ours, theirs] = [first, second].map(({ edits }) => new Map(edits.map((edit) => [edit.path, edit])));
-  return digest(
-    paths.map((path) => {
-      const { from, to } = theirs!.get(path)!;
-      return [path, from, ...[ours!.get(path)!.landed, to].sort()];
-    }),
-  );
 }

@@ -35,12 +35,12 @@ async function clashOf(
     ]);
   if (!other) return show(row.trunk, trunk.name, row.tip, row.label);
 
-  const [own, others] = await Promise.all([
+  const [{ landing: own }, { landing: others }] = await Promise.all([
     landOnTrunk(row, trunk.tip, simulator),
     landOnTrunk(other, trunk.tip, simulator),
   ]);
-  if (own.conflict || others.conflict) {
-    const { label } = own.conflict ? row : other;
+  if (!own || !others) {
+    const { label } = own ? other : row;
     throw new AgentwtError(
       'trunk_conflict',
       `${label} conflicts with ${trunk.name} itself.`,

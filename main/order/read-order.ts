@@ -1,5 +1,5 @@
 import { messageOf } from '../../shared/errors';
-import type { RowOrder, Train } from '../../shared/order';
+import type { RowOrder, Train, TrainStep } from '../../shared/order';
 import type { Settings } from '../../shared/settings';
 import { displayPath } from '../git/paths';
 import type { Workbench } from '../history/workbench';
@@ -8,13 +8,14 @@ import type { Inventory } from '../inventory/inventory';
 import type { Target } from '../inventory/targets';
 import { isReadable } from '../inventory/worktrees';
 import { remembered } from '../system/remembered';
+import { digest } from '../system/cache';
 import { Failures } from '../system/failures';
 import type { History } from '../verdicts/history';
 import type { Judged } from '../verdicts/judge-rows';
+import type { DriversByPath } from './drivers';
 import { type Entrant, entrantOf, hasUnlandedCommits } from './entrants';
-import { Footprints } from './footprints';
-import { computeMatrix, type Rider } from './matrix';
-import { Simulator, tipOf } from './simulator';
+import { computeMatrix, type OnFailure, type Rider } from './matrix';
+import { Simulator, type Tip, tipOf } from './simulator';
 import { SNAPSHOT_LIMITS, SnapshotOutdated, takeSnapshot } from './snapshots';
 import { runTrain, summarizeConflicts } from './train';
 
@@ -93,6 +94,53 @@ function findCaseCollisions(riders: Rider[], labels: Map<string, string>): strin
     .map((names) => `New files differ only in letter case, which some file systems cannot tell apart: ${names}.`);
 }
 
+interface Simulation {
+  orders: [string, RowOrder][];
+  steps: TrainStep[];
+  findings: string[];
+}
+
+/** The matrix and the train. The latest are kept whole, for the next reading that has the same rows and drivers. */
+async function simulate(
+  entrants: Entrant[],
+  trunk: Tip,
+  labels: Map<string, string>,
+  { simulator, onFailure }: { simulator: Simulator; onFailure: OnFailure },
+): Promise<Simulation> {
+  const { bench, drivers, method, overrides } = simulator;
+  const table = bench.cache.table<Simulation & { key: string; drivers: DriversByPath }>('order', 64);
+  const key = digest(
+    trunk.oid,
+    method,
+    overrides,
+    ...entrants.map(({ id, tip, trunk: onto, committed, beginning, snapshot }) => [
+      id,
+      labels.get(id),
+      tip.oid,
+      onto.oid,
+      committed?.oid,
+      beginning?.oid,
+      snapshot,
+    ]),
+  );
+  const latest = table.get('latest');
+  if (latest?.key === key && (await drivers.areStill(latest.drivers))) return latest;
+
+  let isKnown = true;
+  const tools = {
+    simulator,
+    onFailure(ids: string[], error: unknown): void {
+      isKnown = false;
+      onFailure(ids, error);
+    },
+  };
+  const matrix = await computeMatrix(entrants, trunk, tools);
+  const steps = await runTrain(entrants, matrix, trunk, tools);
+  const simulation = { orders: [...matrix.orders], steps, findings: findCaseCollisions(matrix.riders, labels) };
+  if (isKnown) table.set('latest', { ...simulation, key, drivers: await drivers.consulted() });
+  return simulation;
+}
+
 async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: boolean): Promise<Ordered> {
   const { inventory, bench, history, targets } = inputs;
   const labels = new Map(targets.map(({ id, label }) => [id, label]));
@@ -115,9 +163,8 @@ async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: b
     labels,
   );
   const trunk = tipOf(history.graph.get(history.trunk.head));
-  const tools = { simulator, footprints: new Footprints(bench), onFailure: failing('simulate merging') };
-  const matrix = await computeMatrix(entrants, trunk, tools);
-  const steps = await runTrain(entrants, matrix, trunk, tools);
+  const tools = { simulator, onFailure: failing('simulate merging') };
+  const { orders, steps, findings } = await simulate(entrants, trunk, labels, tools);
 
   const { name: target } = history.trunk;
   const { fileBytes, totalBytes, files } = SNAPSHOT_LIMITS;
@@ -128,8 +175,15 @@ async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: b
   const unknown = targets.filter((_, i) => admitted[i] === null).map(({ id }) => [id, null] as const);
   const diverged = history.diverged || undefined;
   return {
-    rows: new Map([...matrix.orders, ...unknown]),
-    train: { base: trunk.oid, target, diverged, method: simulator.method, steps, ...summarizeConflicts(matrix.orders) },
+    rows: new Map([...orders, ...unknown]),
+    train: {
+      base: trunk.oid,
+      target,
+      diverged,
+      method: simulator.method,
+      steps,
+      ...summarizeConflicts(new Map(orders)),
+    },
     findings: [
       ...(diverged
         ? [`${target} and ${inventory.trunk.upstream?.name} have diverged. The train starts from ${target}.`]
@@ -138,7 +192,7 @@ async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: b
       ...capped.map(
         ({ id }) => `Some uncommitted files of ${labels.get(id)} were left out of the order. The limits are ${limits}.`,
       ),
-      ...findCaseCollisions(matrix.riders, labels),
+      ...findings,
     ],
   };
 }

@@ -1,8 +1,10 @@
 import type { RowOrder, Train, TrainStep } from '../../shared/order';
-import { displayPath } from '../git/paths';
+import { type BytePath, displayPath } from '../git/paths';
+import type { Item } from '../git/trees';
+import type { Commit } from '../history/graph';
 import { remembered } from '../system/remembered';
-import { type Entrant, findStacks } from './entrants';
-import type { Matrix, OnFailure } from './matrix';
+import { type Entrant, findStacks, mergeEntrant } from './entrants';
+import type { Matrix, OnFailure, Rider } from './matrix';
 import { componentsOf, planTrain } from './plan';
 import type { Outcome, Simulator, Tip } from './simulator';
 
@@ -10,6 +12,22 @@ function stoppedByTrunk(row: string, { trunk_conflict: conflict, undetermined }:
   const open = undetermined?.find((entry) => entry.row === undefined);
   if (conflict) return { row, outcome: 'blocked', paths: conflict.paths };
   return open && { row, outcome: 'blocked', paths: open.paths, undetermined: true };
+}
+
+/**
+ * Starts the merges of single files that the steps will ask for if they all land. Each step waits for the one before
+ * it, but each file only for its own last merge, so git gets many at a time.
+ */
+function mergeFilesAhead(steps: Rider[], { files }: Simulator): Promise<unknown> {
+  const latest = new Map<BytePath, Promise<Item>>();
+  for (const [path, { base, own, landed }] of steps.flatMap(({ footprint }) => [...footprint.edits])) {
+    const next = latest.get(path)?.then(async (ours) => {
+      const merged = await files.merge({ base, ours, theirs: own }).catch(() => undefined);
+      return merged?.kinds.length === 0 ? merged : ours;
+    });
+    latest.set(path, next ?? Promise.resolve(landed));
+  }
+  return Promise.all(latest.values());
 }
 
 /** Plans the order from the pairs, then merges each step onto the steps before it. It notes each row's place. */
@@ -31,9 +49,10 @@ export async function runTrain(
 
   const steps: TrainStep[] = [];
   const landed: number[] = [];
+  const landedCommits = new Set<Commit>();
   let tip = trunk;
   const attempt = (place: number): Promise<Partial<Outcome>> =>
-    simulator.merge(tip, riders[place]!.tip).catch((error: unknown) => {
+    mergeEntrant(simulator, riders[place]!, tip, landedCommits).catch((error: unknown) => {
       onFailure([riders[place]!.id], error);
       return { undetermined: { paths: [], cause: 'unreadable' } };
     });
@@ -44,7 +63,7 @@ export async function runTrain(
     const blocker = landed.find((other) => hinders[other]!.has(place)) ?? landed.findLast(touches) ?? landed.at(-1);
     return riders[blocker ?? -1]?.id;
   };
-  const settle = (place: number, outcome: Partial<Outcome>): boolean => {
+  const settle = async (place: number, outcome: Partial<Outcome>): Promise<boolean> => {
     const row = riders[place]!.id;
     const { paths } = outcome.conflict ?? outcome.undetermined ?? {};
     if (paths) {
@@ -52,18 +71,26 @@ export async function runTrain(
       steps.push({ row, outcome: 'blocked', paths, blocked_by: blockerOf(place, paths), undetermined });
       return false;
     }
-    tip = outcome.landed!();
+    tip = await outcome.landed!();
+    for (const commit of riders[place]!.own) landedCommits.add(commit);
     orders.get(row)!.train_position = landed.push(place);
     steps.push({ row, outcome: 'lands', paths: [] });
     return true;
   };
 
-  for (const place of landing.filter(isFree)) settle(place, await attempt(place));
+  const planned = landing.filter(isFree);
+  const ahead = mergeFilesAhead(
+    planned.map((place) => riders[place]!),
+    simulator,
+  );
+  for (const place of planned) await settle(place, await attempt(place));
+  await ahead;
   // The rest are expected to be blocked, so they are tried together, and again only behind one that does land.
   for (let rest = leftOver.filter(isFree); rest.length > 0;) {
     const outcomes = await Promise.all(rest.map(attempt));
-    const surprise = rest.findIndex((place, i) => settle(place, outcomes[i]!));
-    rest = surprise < 0 ? [] : rest.slice(surprise + 1);
+    let settled = 0;
+    while (settled < rest.length && !(await settle(rest[settled]!, outcomes[settled]!))) settled++;
+    rest = rest.slice(settled + 1);
   }
 
   for (const { row, outcome, paths, blocked_by: blocker } of [...steps, ...stopped]) {
