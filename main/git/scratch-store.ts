@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { remembered } from '../system/remembered';
-import { makeScratchFolder, removeScratchFolder } from '../system/scratch';
 import type { RepositoryFacts } from './repository';
 import { type GitPlace, NULL_DEVICE } from './run';
+import { makeStoreFolder, removeStoreFolder } from './store-folder';
 
 const NEUTRAL_ENV = {
   GIT_CONFIG_GLOBAL: NULL_DEVICE,
@@ -30,8 +30,8 @@ function serialize({ tree, parents, time }: SyntheticCommit): Buffer {
   return Buffer.from(`tree ${tree}\n${ancestry}author ${signature}\ncommitter ${signature}\n\nSimulation\n`);
 }
 
-function wrap(type: string, content: Buffer): Buffer {
-  return Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
+function headerOf(type: ObjectType, content: Buffer): Buffer {
+  return Buffer.from(`${type} ${content.length}\0`);
 }
 
 /**
@@ -64,8 +64,9 @@ export class ScratchStore {
     return this.idOfObject('commit', serialize(commit));
   }
 
+  // Node's own hash and zlib cost a tenth of the web streams that isomorphic-git would use, and know SHA-256.
   idOfObject(type: ObjectType, content: Buffer): string {
-    return this.hash(wrap(type, content));
+    return createHash(this.repo.objectFormat).update(headerOf(type, content)).update(content).digest('hex');
   }
 
   writeCommit(commit: SyntheticCommit): Promise<string> {
@@ -73,34 +74,27 @@ export class ScratchStore {
   }
 
   async writeObject(type: ObjectType, content: Buffer): Promise<string> {
-    const object = wrap(type, content);
-    const oid = this.hash(object);
+    const oid = this.idOfObject(type, content);
     await remembered(this.written, oid, async () => {
-      const { writeObject } = await import('./write-object');
-      const deflated = deflateSync(object, { level: 0, memLevel: 1 });
-      await writeObject({ fs, gitdir: this.folder, format: 'deflated', oid, object: deflated });
+      const { writeLooseObject } = await import('./write-object');
+      const object = Buffer.concat([headerOf(type, content), content]);
+      await writeLooseObject(this.folder, oid, deflateSync(object, { level: 0, memLevel: 1 }));
     });
     return oid;
   }
 
   /** Ends any git that still works in it, and deletes it. */
-  async dispose(): Promise<void> {
+  dispose(): void {
     this.repo.signal?.removeEventListener('abort', this.end);
     this.end();
-    if (this.made) await removeScratchFolder(this.made);
+    if (this.made) removeStoreFolder(this.made);
   }
 
   private readonly end = (): void => this.ended.abort(this.repo.signal?.reason);
 
-  // Node's own hash and zlib cost a tenth of the web streams that isomorphic-git would use, and know SHA-256.
-  private hash(object: Buffer): string {
-    return createHash(this.repo.objectFormat).update(object).digest('hex');
-  }
-
   private create(): string {
     const { commonDir, objectFormat, shallow } = this.repo;
-    const folder = makeScratchFolder();
-    fs.mkdirSync(join(folder, 'objects', 'info'), { recursive: true });
+    const folder = makeStoreFolder();
     fs.mkdirSync(join(folder, 'refs'));
     const files = {
       HEAD: 'ref: refs/heads/none',

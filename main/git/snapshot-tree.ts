@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, mkdtempSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listFolder, lstatIfPresent } from '../system/files';
+import { removeScratchFolder } from '../system/scratch';
 import type { FlaggedPath } from './index-flags';
 import { type BytePath, pathList } from './paths';
 import { type GitPlace, readGit, valueOf } from './run';
@@ -36,11 +37,12 @@ export async function writeSnapshotTree(
   paths: BytePath[],
   flagged: FlaggedPath[],
 ): Promise<string> {
+  const gitDir = makePrivateGitDir(source, store);
   const place: GitPlace = {
     cwd: source.checkout,
     signal: store.place.signal,
     env: {
-      GIT_DIR: makePrivateGitDir(source, store),
+      GIT_DIR: gitDir,
       GIT_WORK_TREE: source.checkout,
       GIT_OBJECT_DIRECTORY: join(store.folder, 'objects'),
     },
@@ -61,5 +63,7 @@ export async function writeSnapshotTree(
   await update(['--no-assume-unchanged'], having('assumeUnchanged'));
   await update(['--no-skip-worktree'], having('skipWorktree'));
   await update(['--add', '--remove', '--replace'], paths);
-  return valueOf(await readGit(place, ['write-tree', '--missing-ok']));
+  const tree = valueOf(await readGit(place, ['write-tree', '--missing-ok']));
+  await removeScratchFolder(gitDir);
+  return tree;
 }

@@ -44,7 +44,7 @@ export function versionOf(entry: string): Version {
 /** Git sorts a folder as if its name ended with a slash. */
 function sortKeyOf(entry: string): string {
   const name = entry.slice(entry.indexOf(' ') + 1, entry.indexOf('\0'));
-  return /^0?40000 /.test(entry) ? `${name}/` : name;
+  return entry[0] === '1' ? name : `${name}/`;
 }
 
 function placeFor(entries: Entries, key: string): number {
@@ -65,8 +65,7 @@ function placeOf(entries: Entries, name: string): number | undefined {
   return undefined;
 }
 
-function itemIn({ entries, writers }: Folder, name: string): Item {
-  const place = placeOf(entries, name);
+function itemIn({ entries, writers }: Folder, name: string, place = placeOf(entries, name)): Item {
   return place === undefined ? { version: ABSENT } : { version: versionOf(entries[place]!), write: writers.get(name) };
 }
 
@@ -85,14 +84,18 @@ export class Trees {
     private readonly objects: Blobs,
   ) {}
 
-  async find(root: Item, path: BytePath): Promise<Item> {
-    let item = root;
-    for (const name of path.split('/'))
-      item = isFolder(item.version) ? itemIn(await this.open(item), name) : { version: ABSENT };
-    return item;
+  find(root: Item, paths: BytePath[]): Promise<Item[]> {
+    const found = new Map<string, Promise<Item>>([['', Promise.resolve(root)]]);
+    const itemAt = (path: string): Promise<Item> =>
+      remembered(found, path, async () => {
+        const cut = path.lastIndexOf('/');
+        const parent = await itemAt(path.slice(0, Math.max(cut, 0)));
+        return isFolder(parent.version) ? itemIn(await this.open(parent), path.slice(cut + 1)) : { version: ABSENT };
+      });
+    return Promise.all(paths.map(itemAt));
   }
 
-  /** Puts files in place, or takes them away. `changes` lists what that changed, with the folders. */
+  /** Puts files in place or takes them away, but turns none into a folder or back. `changes` lists what that changed, with the folders. */
   async edit(root: Item, files: Omit<Change, 'from'>[]): Promise<{ root: Item; changes: Change[] }> {
     const changes: Change[] = [];
     return { root: this.close(await this.editFolder(root, '', files, changes)), changes };
@@ -126,12 +129,15 @@ export class Trees {
     changes: Change[],
   ): Promise<Folder> {
     const before = await this.open(start);
-    const { entries, writers }: Folder = { entries: [...before.entries], writers: new Map(before.writers) };
+    const folder: Folder = { entries: before.entries.slice(), writers: new Map(before.writers) };
+    const { entries, writers } = folder;
     const byName = new Map<string, typeof files>();
     for (const file of files) remembered(byName, file.path.slice(prefix.length).split('/', 1)[0]!, () => []).push(file);
 
     for (const [name, within] of byName) {
-      const [path, old] = [(prefix + name) as BytePath, itemIn(before, name)];
+      const path = (prefix + name) as BytePath;
+      const place = placeOf(entries, name);
+      const old = itemIn(folder, name, place);
       let item: Item = { version: within[0]!.to, write: within[0]!.write };
       if (within[0]!.path !== path) {
         const inner = await this.editFolder(old, `${path}/`, within, changes);
@@ -139,13 +145,12 @@ export class Trees {
       }
       if (item.version === old.version) continue;
       changes.push({ path, from: old.version, to: item.version, write: item.write });
-      if (old.version !== ABSENT) entries.splice(placeOf(entries, name)!, 1);
-      writers.delete(name);
-      if (item.version === ABSENT) continue;
-      const entry = entryOf(name, item.version);
-      entries.splice(placeFor(entries, sortKeyOf(entry)), 0, entry);
-      if (item.write) writers.set(name, item.write);
+      writers.set(name, item.write);
+      const entry = item.version && entryOf(name, item.version);
+      if (place === undefined) entries.splice(placeFor(entries, sortKeyOf(entry)), 0, entry);
+      else if (entry) entries[place] = entry;
+      else entries.splice(place, 1);
     }
-    return { entries, writers };
+    return folder;
   }
 }

@@ -73,6 +73,6 @@ export class Workbench {
     const closing = Promise.all(this.sessions.map((session) => session.close()));
     this.cache.save();
     await closing;
-    await this.store.dispose();
+    this.store.dispose();
   }
 }

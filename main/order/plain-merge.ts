@@ -37,7 +37,10 @@ export async function mergePlainly(
   trees: Trees,
   files: FileMerges,
 ): Promise<{ finding: Finding; files: Omit<Change, 'from'>[] } | undefined> {
-  const ours = await Promise.all(changes.map(({ path }) => trees.find(root, path)));
+  const ours = await trees.find(
+    root,
+    changes.map(({ path }) => path),
+  );
   if (!changes.every((change, i) => isPlain(change, ours[i]!.version))) return undefined;
   const merged = await Promise.all(
     changes.flatMap(({ path, from, to, write }, i) => {

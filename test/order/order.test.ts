@@ -185,3 +185,25 @@ test('a cached pair follows the file that the two share', async () => {
   other.commit({ f: lines({ 20: 'y' }) });
   expect(await conflicts()).toBe(0);
 });
+
+test('a remembered order follows the attributes on disk', async () => {
+  const repo = makeRepo({ f: lines() });
+  repo.worktree('x').commit({ f: lines({ 3: 'x' }) });
+  repo.worktree('y').commit({ f: lines({ 20: 'y' }) });
+  expect(stepsOf(await call(repo, 'status'))).toEqual(['x lands', 'y lands']);
+
+  repo.write({ '.git/info/attributes': 'f -merge\n' });
+  expect(stepsOf(await call(repo, 'status'))).toEqual(['x lands', 'y blocked']);
+});
+
+test('a remembered merge of a file is made again when a new row has to merge with it', async () => {
+  const repo = makeRepo({ f: lines() });
+  for (const at of [3, 10, 17]) repo.worktree(`line-${at}`).commit({ f: lines({ [at]: 'edit' }) });
+  await call(repo, 'status');
+
+  repo.worktree('line-24').commit({ f: lines({ 24: 'edit' }) });
+  repo.worktree('moves').commit({ f: null, g: lines() });
+  const status = await call(repo, 'status');
+  expect(status.findings).toEqual([]);
+  expect(status.train!.steps.map(({ outcome }) => outcome)).toEqual(Array(5).fill('lands'));
+});

@@ -28,6 +28,7 @@ const edit = fc.record({
 const history = fc.record({
   trunk: fc.array(edit, { minLength: 3, maxLength: 3 }),
   squash: fc.boolean(),
+  news: edit,
   branches: fc.array(
     fc.record({
       fork: fc.nat(3),
@@ -92,6 +93,8 @@ function build({ trunk, branches }, name: string) {
   return repo;
 }
 
+const orderOf = ({ rows, train, findings }) => [rows.map(({ order }) => order), train, findings];
+
 test('the matrix equals merging every pair with git, and the train equals real merges', async () => {
   const seen = { histories: 0, pairs: 0, conflicts: 0 };
   await fc.assert(
@@ -107,6 +110,8 @@ test('the matrix equals merging every pair with git, and the train equals real m
       const { faults, pairs, conflicts } = checkOrder(status);
       expect(faults).toEqual([]);
       expect((await call(repo, 'status')).train).toEqual(status.train);
+      apply(repo, shape.news).commit({ news: '' });
+      expect(orderOf(await call(repo, 'status'))).toEqual(orderOf(await call(repo, 'status', { cache: false })));
       seen.pairs += pairs;
       seen.conflicts += conflicts;
     }),
