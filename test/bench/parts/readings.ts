@@ -90,6 +90,10 @@ async function trialsOf(fleet: CheckedFleet, build: FleetBuild, closers: (() => 
   const window = wanted('window') && (await openWindow(build, fleet.repo));
   if (window) closers.push(window.close);
   await window?.caughtUp();
+  // A server's first answer loads its code and its cache, however long the later ones take.
+  await window?.ask('status', { repo: cwd });
+  await http?.ask(procedures.status.http);
+  await mcp?.ask(procedures.train.mcp.tool);
 
   return readings.flatMap(({ name, input = {}, args, verify }) => {
     const { http: route, mcp: { tool } = {} } = procedures[name];
