@@ -21,8 +21,9 @@ const PROOF_WORDS: Record<Containment['reason'], string> = {
 };
 
 /** The verdict in a few words, for a table: "squashed in a1b2c3d". */
-export function verdictLabel({ verdicts, contained_in }: Row): string {
+export function verdictLabel({ verdicts, contained_in, dirty }: Row): string {
   if (!verdicts) return 'unknown';
+  if (verdicts.state === 'no_work' && dirty?.clean === false) return 'edits only';
   const proof = contained_in?.[0];
   if (verdicts.state !== 'integrated' || !proof) return STATE_WORDS[verdicts.state];
   return proof.reason === 'ancestor'

@@ -1,7 +1,7 @@
 import type { MigrationReport, MigrationStep } from '../../shared/migration';
 import type { PlanSection, Refusal } from '../../shared/operations';
 import { count } from '../../shared/text';
-import type { DirtyState } from '../../shared/topology';
+import type { Diagnostic, DirtyState } from '../../shared/topology';
 import { readCommonDir } from '../git/common-dir';
 import type { Target } from '../inventory/targets';
 import type { Logbook } from '../migration/convoy';
@@ -23,6 +23,8 @@ import type { DraftItem, Proposal } from './operation';
 import { type OperationInput, runOperation } from './pipeline';
 
 type MigrationItem = DraftItem & { trip?: Trip };
+
+const MOST_EXCEPTIONS_LISTED = 5;
 
 const MANNERS: Record<MigrationStep['action'], (to: string) => string> = {
   move: (to) => `Moves to ${to}, with everything in it.`,
@@ -66,6 +68,16 @@ function whyUnfit({ placements }: Scene, { label, worktree }: Target): Refusal {
   return { code: 'at_home', message: `${label} is where it belongs.`, remedy: 'Nothing needs doing.' };
 }
 
+/** The first cause of each worktree that stays. */
+function notesOnExceptions(exceptions: Diagnostic[]): string[] {
+  const causes = exceptions.filter(({ path }, i) => exceptions.findIndex((other) => other.path === path) === i);
+  const unlisted = causes.length - MOST_EXCEPTIONS_LISTED;
+  return [
+    ...causes.slice(0, MOST_EXCEPTIONS_LISTED).map(({ message }) => `Left alone: ${message}`),
+    ...(unlisted > 0 ? [`${count(unlisted, 'more worktree is', 'more worktrees are')} left alone.`] : []),
+  ];
+}
+
 function propose(
   request: MigrationRequest,
   { scene, steps, unfit, exceptions }: Planned,
@@ -81,14 +93,10 @@ function propose(
       facts: null,
     })),
   ];
-  const left = new Set(exceptions.map(({ path }) => path)).size;
   return {
     title: items.length === 1 ? `Migrate ${items[0]!.label}` : `Migrate ${count(items.length, 'worktree')}`,
     items,
-    notes:
-      left > 0 && request.targets.length === 0
-        ? [`${count(left, 'other worktree')} will be left alone. \`agentwt topology\` says why.`]
-        : [],
+    notes: request.targets.length === 0 ? notesOnExceptions(exceptions) : [],
     apply: (accepted, run) =>
       driveTrips(accepted, run, {
         scene,

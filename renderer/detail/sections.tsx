@@ -1,13 +1,13 @@
-import { Check, CircleHelp, GitCommitHorizontal, ShieldAlert, ShieldCheck } from 'lucide-react';
+import { Check, CircleHelp, Copy, GitCommitHorizontal, ShieldAlert, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { describeProof, describeVerdict } from '../../shared/describe';
 import { describeHolder, holdersOf } from '../../shared/holder-words';
-import type { Distance } from '../../shared/status';
+import type { Distance, Row } from '../../shared/status';
 import { count, shortOid } from '../../shared/text';
 import { isBeingRead, labelOf } from '../frame/repository';
 import { Age } from '../kit/Age';
 import { Button } from '../kit/Button';
-import { Copyable } from '../kit/Copyable';
+import { copy, Copyable } from '../kit/Copyable';
 import { Mark } from '../kit/Mark';
 import { Prose } from '../kit/Prose';
 import { groupBy } from '../kit/sets';
@@ -180,7 +180,15 @@ function Uncommitted({ row, repo }: CellProps): ReactNode {
           <p className="muted">
             {WORK_WORDS[uncommitted.standing]} {RESCUE_WORDS}
           </p>
-          <Copyable text={uncommitted.remedy} what="rescue command" />
+          <div className="cluster">
+            <Button
+              icon={Copy}
+              hint={<code>{uncommitted.remedy}</code>}
+              onClick={() => copy(uncommitted.remedy, 'rescue command')}
+            >
+              Copy the rescue command
+            </Button>
+          </div>
         </>
       )}
     </Section>
@@ -193,7 +201,7 @@ function Safety({ row, repo }: CellProps): ReactNode {
     return (
       <Section title="Removal">
         <Mark icon={ShieldCheck} tone="good">
-          Nothing speaks against it
+          It can be removed safely
         </Mark>
       </Section>
     );
@@ -238,6 +246,15 @@ function distanceInWords(distance?: Partial<Distance> | null): string {
   return [ahead && `${ahead} ahead`, behind && `${behind} behind`].filter(Boolean).join(', ') || 'level';
 }
 
+const PLACE_WORDS: Record<NonNullable<Row['standing']>, string> = {
+  primary: 'The primary checkout',
+  canonical: 'Where it belongs',
+  misplaced: 'Belongs somewhere else',
+  detached: 'Anywhere, as it has no branch',
+  ephemeral: 'A scratch folder',
+  missing: 'Its folder is gone',
+};
+
 function About({ row, repo }: CellProps): ReactNode {
   const { from, counts, upstream, head, committed_at, locked, merged_into, dirty } = row;
   const named = (name: string, state: string) => (
@@ -268,7 +285,7 @@ function About({ row, repo }: CellProps): ReactNode {
             ),
           Upstream: upstream && named(upstream.name, upstream.gone ? 'gone' : distanceInWords(upstream)),
           'Merged into': merged_into?.join(', '),
-          Standing: row.standing,
+          Place: row.standing && PLACE_WORDS[row.standing],
           Disk: row.worktree && row.standing !== 'missing' && <DiskUse repo={repo.path} row={row.id} />,
           Lock: locked === '' ? 'No reason given' : locked,
           Noise: dirty?.noise ? count(dirty.noise, 'untracked file') : undefined,

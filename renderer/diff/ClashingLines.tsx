@@ -10,7 +10,7 @@ export function ClashingLines({ file, sides }: { file: ClashingFile; sides: [str
     <div className="clashing">
       <div className="file-head">
         <h3 className="clip grow mono">{file.path}</h3>
-        <Tag tone="bad">{file.kind}</Tag>
+        <Tag tone="bad">{file.kind === 'contents' ? 'both changed it' : file.kind}</Tag>
       </div>
       {hunks.length === 0 ? (
         <p className="file-note">{file.message}</p>

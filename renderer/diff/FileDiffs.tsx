@@ -2,8 +2,8 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import type { Diff, FileDiff } from '../../shared/details';
 import { count } from '../../shared/text';
+import { FileName } from '../kit/FileName';
 import { Tag } from '../kit/Mark';
-import { baseName } from '../kit/words';
 import { type Block, blocksOf } from './blocks';
 import { Lines } from './Lines';
 
@@ -73,7 +73,7 @@ export function FileDiffs({ diff }: { diff: Diff }): ReactNode {
               )
             }
           >
-            <span className="clip grow">{baseName(file.path)}</span>
+            <FileName path={file.path} />
             <Stat file={file} />
           </button>
         ))}

@@ -8,4 +8,4 @@ export function baseName(path: string): string {
 }
 
 export const RESCUE_WORDS =
-  'The command commits a copy, untracked files included, to a rescue branch, and pushes it if there is a remote.';
+  'The rescue command commits a copy, untracked files included, to a branch of its own, and pushes it if there is a remote.';

@@ -1,6 +1,7 @@
 import type { Row } from '../../shared/status';
 import { type Repository, whyNotFresh } from '../frame/repository';
 import { runOperation } from '../operations/run';
+import { aftermathOf } from './aftermath';
 import { Journey } from './Journey';
 
 /** The primary checkout's branch, or the trunk where there is none. */
@@ -23,10 +24,17 @@ export function whyNoTrain(repo: Repository): string | undefined {
   return whyNotFresh(repo) ?? (waiting ? undefined : 'No commits are waiting to land.');
 }
 
-export function merge(repo: Repository, { id, label }: Row): void {
+export function merge(repo: Repository, row: Row): void {
+  const { id, label } = row;
   const into = destinationOf(repo);
   const inputs = [{ repo: repo.path, target: id, into }];
-  void runOperation({ name: 'merge', inputs, title: `Merge ${label} into ${into}`, verb: 'Merge' });
+  void runOperation({
+    name: 'merge',
+    inputs,
+    title: `Merge ${label} into ${into}`,
+    verb: 'Merge',
+    Aside: aftermathOf(repo, row, into),
+  });
 }
 
 /** No `commits` means all that have not landed. */

@@ -1,13 +1,11 @@
 import { ArrowDownToLine, GitMerge, TrainFront } from 'lucide-react';
-import { describeHolder, holdersOf } from '../../shared/holder-words';
+import { whyAgentBlocks } from '../../shared/holder-words';
 import type { Row } from '../../shared/status';
 import type { RowAction } from '../worktrees/row-actions';
 import { hasCommitsToLand, land, merge, sync, whyNotLandable } from './operations';
 
-function whyNotSync({ branch, session, counts, from, verdicts, upstream }: Row): string | undefined {
+function whyNotSync({ branch, counts, from, verdicts, upstream }: Row): string | undefined {
   if (!branch) return 'It is on no branch.';
-  const agent = holdersOf(session).find(({ blocks }) => blocks);
-  if (agent) return `${describeHolder(agent)} is running in it.`;
   const distances = [counts?.from, counts?.default, verdicts?.state === 'base' ? upstream : undefined];
   const isLevel = counts?.default && !distances.some((distance) => distance?.behind);
   return isLevel ? `It has all of ${from ?? 'its base'} already.` : undefined;
@@ -29,7 +27,7 @@ export const LANDING_ACTIONS: RowAction[] = [
     label: 'Sync',
     icon: ArrowDownToLine,
     changes: true,
-    why: whyNotSync,
+    why: (row) => whyAgentBlocks(row) ?? whyNotSync(row),
     isNext: ({ verdicts, dirty, standing }) =>
       verdicts?.state === 'no_work' && dirty?.clean === true && standing === 'canonical',
     run: ([row], repo) => sync(repo, row),

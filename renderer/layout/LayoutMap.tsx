@@ -1,5 +1,6 @@
 import { Ban, Check, Folder, FolderGit2, FolderOpen, HardDrive, House, type LucideIcon, Shuffle } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { whyHeld } from '../../shared/holder-words';
 import type { MigrationPlan, MigrationStep } from '../../shared/migration';
 import type { Row } from '../../shared/status';
 import { show } from '../frame/navigation';
@@ -8,7 +9,7 @@ import { Button } from '../kit/Button';
 import { Tag } from '../kit/Mark';
 import { baseName } from '../kit/words';
 import { HolderMark } from '../worktrees/marks';
-import { migrate, whyHeld } from './actions';
+import { migrate } from './actions';
 import { type Layout, nearPaths, type TreeLine, treeOf } from './model';
 
 const MANNERS: Partial<Record<MigrationStep['action'], { icon: LucideIcon; words: string }>> = {

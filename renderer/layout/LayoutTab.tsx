@@ -2,13 +2,14 @@ import { FolderClock, FolderInput, FolderTree, FolderX, GitCommitHorizontal, typ
 import type { ReactNode } from 'react';
 import { toErrorBody } from '../../shared/errors';
 import type { MigrationPlan } from '../../shared/migration';
+import { whyHeld } from '../../shared/holder-words';
 import type { Row } from '../../shared/status';
 import { count } from '../../shared/text';
 import { type Repository, whyNotFresh } from '../frame/repository';
 import { useRead } from '../host/calls';
 import { Button } from '../kit/Button';
 import { Empty, FailureNote, Note } from '../kit/states';
-import { locate, migrate, repair, whyHeld } from './actions';
+import { locate, migrate, repair } from './actions';
 import './layout.css';
 import { LayoutMap, PathChip } from './LayoutMap';
 import { type Layout, layoutOf, needsRepair } from './model';

@@ -1,6 +1,6 @@
 import { FolderInput, Wrench } from 'lucide-react';
 import { canCleanUp } from '../../shared/cleanup';
-import { describeHolder, holdersOf } from '../../shared/holder-words';
+import { whyHeld } from '../../shared/holder-words';
 import type { Row } from '../../shared/status';
 import { count } from '../../shared/text';
 import type { Repository } from '../frame/repository';
@@ -15,13 +15,6 @@ function whyNotMovable(row: Row): string | undefined {
   const { standing, expected_path } = row;
   const isAway = (standing === 'misplaced' || standing === 'ephemeral') && expected_path && !needsRepair(row);
   return isAway ? undefined : 'It has no other place to go to.';
-}
-
-/** What no tick in the plan would pass. */
-export function whyHeld({ locked, session }: Row): string | undefined {
-  const agent = holdersOf(session).find(({ blocks }) => blocks);
-  if (agent) return `${describeHolder(agent)} is running in it.`;
-  return locked === undefined ? undefined : 'It is locked. Unlock it first.';
 }
 
 /** Without rows, every misplaced worktree. Only one that moves alone goes in one click. */

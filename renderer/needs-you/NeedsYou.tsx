@@ -55,8 +55,7 @@ function setDismissed(items: AttentionItem[], hidden: boolean): void {
 }
 
 function visit({ kind, repo, rows }: AttentionItem): void {
-  if (kind === 'conflict' && rows.length > 1) show({ repo: repo.path, tab: 'train' });
-  else show({ repo: repo.path, row: rows[0], tab: 'worktrees' });
+  show({ repo: repo.path, row: rows[0], tab: kind === 'conflict' && rows.length > 1 ? 'train' : 'worktrees' });
 }
 
 function Item({

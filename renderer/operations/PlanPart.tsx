@@ -7,6 +7,7 @@ import { Mark, type MarkProps } from '../kit/Mark';
 import { Prose } from '../kit/Prose';
 import { groupBy } from '../kit/sets';
 import { FailureNote, Note } from '../kit/states';
+import { titleOf } from '../kit/words';
 import { type Flow, isApplied, isTicked, itemKey, type Part, type StepState } from './flow';
 
 const STEP_MARKS: Record<StepState, MarkProps> = {
@@ -75,11 +76,22 @@ const Item = memo(function Item({ flow, tickKey, item, ticked, reviewing, alone,
         </p>
         {!result &&
           item.refusals.map(({ message, remedy, passed_by }) => (
-            <Note key={message} tone={passed_by ? 'warn' : 'bad'} icon={Ban} remedy={remedy}>
+            <Note
+              key={message}
+              tone={passed_by ? 'warn' : 'bad'}
+              icon={Ban}
+              remedy={passed_by ? `${remedy} To go ahead anyway, tick “${titleOf(passed_by)}” below.` : remedy}
+            >
               {message}
             </Note>
           ))}
-        {!result && item.sections.map((section) => <Section key={section.title} section={section} open={alone} />)}
+        {!result && item.sections.length > 0 && (
+          <div className="plan-sections">
+            {item.sections.map((section) => (
+              <Section key={section.title} section={section} open={alone} />
+            ))}
+          </div>
+        )}
       </div>
     </li>
   );

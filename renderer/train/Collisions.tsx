@@ -5,6 +5,7 @@ import { count } from '../../shared/text';
 import { show } from '../frame/navigation';
 import { labelOf, type Repository } from '../frame/repository';
 import { Button } from '../kit/Button';
+import { FileName } from '../kit/FileName';
 import { baseName } from '../kit/words';
 import { showConflict } from './ConflictDialog';
 import { CELL_WORDS, Matrix, Swatch } from './Matrix';
@@ -76,9 +77,7 @@ function Contested({ repo, files }: { repo: Repository; files: Train['contested'
       {files.slice(0, shown).map(({ path, rows }) => (
         <details key={path}>
           <summary title={path}>
-            <span className="clip grow">
-              {baseName(path)} <small>{path.slice(0, -baseName(path).length)}</small>
-            </span>
+            <FileName path={path} />
             <small>{count(rows.length, 'row')}</small>
             <span
               className="heat"
@@ -112,6 +111,18 @@ export function Collisions({ repo, train }: { repo: Repository; train: Train }):
                 {words}
               </li>
             ))}
+            {components.length > 0 && (
+              <>
+                <li>
+                  <span className="diagonal lands">1</span>
+                  Place in the train
+                </li>
+                <li>
+                  <span className="diagonal">–</span>
+                  Blocked
+                </li>
+              </>
+            )}
           </ul>
         </div>
         <div className="cards">

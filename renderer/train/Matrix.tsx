@@ -1,7 +1,8 @@
-import { type CSSProperties, type KeyboardEvent, memo, type ReactNode, useState } from 'react';
+import { type CSSProperties, type KeyboardEvent, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { count } from '../../shared/text';
-import { show } from '../frame/navigation';
+import { selection, show } from '../frame/navigation';
 import type { Repository } from '../frame/repository';
+import { useStore } from '../kit/store';
 import { baseName } from '../kit/words';
 import { showConflict } from './ConflictDialog';
 import type { CellKind, MatrixLine } from './model';
@@ -98,8 +99,19 @@ export function Matrix({ repo, lines }: { repo: Repository; lines: MatrixLine[] 
   const conflicts = lines.flatMap(({ cells }) => cells).filter(({ kind }) => kind !== 'unknown');
   const files = new Set(conflicts.flatMap(({ paths }) => paths).map(baseName));
   const column = spot && (spot.column ?? spot.line);
+
+  const card = useRef<HTMLDivElement>(null);
+  const { sought, cursor } = useStore(selection);
+  const hasSelected = lines.some(({ row }) => row.id === cursor);
+  const isSought = sought && hasSelected;
+  useEffect(() => {
+    if (!isSought) return;
+    selection.set({ ...selection.get(), sought: false });
+    card.current?.scrollIntoView({ block: 'center' });
+  }, [isSought]);
+
   return (
-    <div className={`card matrix-card ${lines.length > 12 ? 'alone' : ''}`}>
+    <div ref={card} aria-current={hasSelected} className={`card matrix-card ${lines.length > 12 ? 'alone' : ''}`}>
       <h3>
         {count(lines.length, 'row')}{' '}
         <span className="muted">· {files.size === 1 ? [...files][0] : count(conflicts.length, 'conflict')}</span>

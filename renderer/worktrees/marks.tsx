@@ -53,8 +53,10 @@ const VERDICTS: Record<VerdictState, Look> = {
 export function VerdictMark({ row, awaited }: { row: Row; awaited: boolean }): ReactNode {
   if (!row.verdicts) return <Missing awaited={awaited} />;
   const [word, proof] = verdictLabel(row).split(' in ');
+  const { icon, tone } = VERDICTS[row.verdicts.state];
+  const onlyEdits = row.verdicts.state === 'no_work' && row.dirty?.clean === false;
   return (
-    <Mark {...VERDICTS[row.verdicts.state]} title={describeVerdict(row)}>
+    <Mark icon={icon} tone={onlyEdits ? 'plain' : tone} title={describeVerdict(row)}>
       {word}
       {proof && (
         <span className="proof muted">

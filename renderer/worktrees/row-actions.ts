@@ -13,7 +13,7 @@ import {
 import { canCleanUp } from '../../shared/cleanup';
 import type { CommandName } from '../../shared/commands';
 import type { OpenerKind } from '../../shared/details';
-import { describeHolder, holdersOf } from '../../shared/holder-words';
+import { holdersOf, whyHeld } from '../../shared/holder-words';
 import type { Row } from '../../shared/status';
 import { remove } from '../archive/operations';
 import { showDiff } from '../diff/DiffDialog';
@@ -53,12 +53,9 @@ function whyNoFolder({ worktree, standing }: Row): string | undefined {
 }
 
 /** Only what no tick in the plan would pass. */
-function whyNotRemovable({ standing, worktree, verdicts, locked, session }: Row): string | undefined {
-  if (standing === 'primary') return 'The primary checkout stays.';
-  if (!worktree && verdicts?.state === 'base') return 'Work lands on this branch.';
-  const agent = holdersOf(session).find(({ blocks }) => blocks);
-  if (agent) return `${describeHolder(agent)} is running in it.`;
-  return locked === undefined ? undefined : 'It is locked. Unlock it first.';
+function whyNotRemovable(row: Row): string | undefined {
+  if (row.standing === 'primary') return 'The primary checkout stays.';
+  return !row.worktree && row.verdicts?.state === 'base' ? 'Work lands on this branch.' : whyHeld(row);
 }
 
 function resumeCommand({ session }: Row): string | undefined {
