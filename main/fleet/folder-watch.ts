@@ -1,4 +1,4 @@
-import { type FSWatcher, readdirSync, watch } from 'node:fs';
+import { type FSWatcher, readdirSync, statSync, watch } from 'node:fs';
 import { posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors';
@@ -10,6 +10,7 @@ const NATIVE_TREES = process.platform === 'darwin' || process.platform === 'win3
 const SOON_MS = 50;
 const LATER_MS = 5000;
 const FOLDERS_PER_TURN = 100;
+const MOST_PASSED_OVER = 10_000;
 /** Linux drops events without a word once 16,384 are queued. So many in one turn may have been that. */
 const FLOOD = 4000;
 
@@ -37,6 +38,15 @@ function explain(error: unknown): string {
   return `Watching failed: ${messageOf(error)}`;
 }
 
+function identityOf(folder: string): string | undefined {
+  try {
+    const found = statSync(folder, { throwIfNoEntry: false });
+    return found && `${found.dev} ${found.ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Watches a folder and all below it that is not skipped. It need not exist yet. */
 export class FolderWatch {
   /** Why it is not watching. It tries again on `restart`. */
@@ -46,7 +56,9 @@ export class FolderWatch {
   private planned?: { at: number; timer: NodeJS.Timeout };
   private surveying = Promise.resolve();
   private restUntil = 0;
-  private rulesChanged = false;
+  private rootIdentity?: string;
+  /** The skipped paths that changed since the last survey, which the next may find no longer skipped. */
+  private readonly passedOver = new Set<string>();
 
   constructor(
     readonly root: string,
@@ -58,6 +70,11 @@ export class FolderWatch {
 
   get active(): boolean {
     return this.watchers.has('');
+  }
+
+  /** Whether its path leads elsewhere now. A watch stays with its folder, and is not told when one above it moves. */
+  get displaced(): boolean {
+    return this.active && identityOf(this.root) !== this.rootIdentity;
   }
 
   /** What is to be skipped may have changed. */
@@ -102,8 +119,9 @@ export class FolderWatch {
     const started = performance.now();
     this.skipped = await this.options.readSkipped();
     const folders = new Set(['']);
-    let [unseen, visited] = [this.rulesChanged, 0];
-    this.rulesChanged = false;
+    let unseen = [...this.passedOver].some((path) => !this.skippedPartOf(path));
+    let visited = 0;
+    this.passedOver.clear();
     for (const folder of folders) {
       if (++visited % FOLDERS_PER_TURN === 0) await nextTurn();
       if (this.ended) return;
@@ -123,12 +141,13 @@ export class FolderWatch {
         if (!['ENOENT', 'ENOTDIR', 'EACCES'].includes(errorCode(error) ?? '')) throw error;
       }
     }
-    for (const folder of this.watchers.keys()) if (!folders.has(folder)) this.drop(folder);
+    for (const folder of this.watchers.keys()) if (!folders.has(folder)) this.unwatch(folder);
     this.restUntil = performance.now() + Math.min(2 * (performance.now() - started), LATER_MS);
     if (unseen) this.options.onChange();
   }
 
   private add(folder: string): void {
+    if (!folder) this.rootIdentity = identityOf(this.root);
     const options = { encoding: 'latin1', persistent: false, recursive: NATIVE_TREES } as const;
     const watcher = watch(this.onDisk(folder), options, (kind, name) => this.receive(folder, kind, name ?? ''));
     this.watchers.set(
@@ -142,20 +161,23 @@ export class FolderWatch {
     const path = posix.join(folder, process.platform === 'win32' ? name.replaceAll('\\', '/') : name);
     // Linux tells of a watched root's own end under an empty name, as its path ends with a slash.
     if (!name && !folder) return (this.restart(), this.options.onChange());
-    if (this.isSkipped(path)) return;
+    const skipped = this.skippedPartOf(path);
+    if (skipped) return this.passOver(skipped);
     this.options.onChange();
-    if (posix.basename(path) === '.gitignore') {
-      this.rulesChanged = true;
-      this.surveyWithin(SOON_MS);
-    }
+    if (posix.basename(path) === '.gitignore') this.surveyWithin(SOON_MS);
     if (kind !== 'rename') return;
     // A folder that was replaced needs a new watch, and a new file may be one that git ignores.
     if (this.watchers.has(path)) this.drop(path);
     this.surveyWithin(this.isFolder(path) ? SOON_MS : LATER_MS);
   }
 
-  private isSkipped(path: string): boolean {
-    return path !== '.' && (this.skipped(path) || this.isSkipped(posix.dirname(path)));
+  private skippedPartOf(path: string): string | undefined {
+    if (path === '.') return undefined;
+    return this.skipped(path) ? path : this.skippedPartOf(posix.dirname(path));
+  }
+
+  private passOver(path: string): void {
+    if (this.passedOver.add(path).size > MOST_PASSED_OVER) this.reconsider();
   }
 
   private isFolder(path: string): boolean {
@@ -167,11 +189,13 @@ export class FolderWatch {
   }
 
   private drop(top: string): void {
-    for (const [folder, watcher] of this.watchers) {
-      if (top && folder !== top && !folder.startsWith(`${top}/`)) continue;
-      watcher.close();
-      this.watchers.delete(folder);
-    }
+    const inside = top && `${top}/`;
+    for (const folder of this.watchers.keys()) if (folder === top || folder.startsWith(inside)) this.unwatch(folder);
+  }
+
+  private unwatch(folder: string): void {
+    this.watchers.get(folder)?.close();
+    this.watchers.delete(folder);
   }
 
   /** Gives its watches back, as the user's editor draws on the same limit. */

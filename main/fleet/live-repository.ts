@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import { toErrorBody } from '../../shared/errors';
 import type { WatchedRepository } from '../../shared/fleet';
 import type { ReadingPhase, StatusDocument } from '../../shared/status';
@@ -11,6 +12,10 @@ import { inTurn } from './read-fleet';
 import { recall, remember } from './remembered';
 import { RepositoryWatch } from './repository-watch';
 import { Rereader } from './rereader';
+
+const QUICK_MS = 2000;
+/** Repositories that were quick to read take turns among themselves, so that slow ones cannot keep them waiting. */
+const inQuickTurn = pLimit(3);
 
 const POLL_SECONDS = 15;
 const REMEMBER_AFTER_MS = 5000;
@@ -32,13 +37,14 @@ export class LiveRepository {
   state: WatchedRepository;
   /** The latest that succeeded, unless a later one failed. */
   reading?: Reading;
-  private readonly rereader = new Rereader((signal) => inTurn(() => this.read(signal)));
+  private readonly rereader = new Rereader((signal) => (this.quick ? inQuickTurn : inTurn)(() => this.read(signal)));
   private readonly watch = new RepositoryWatch(() => this.rereader.soon());
   /** When to read again though nothing has changed. */
   private dueAt = Infinity;
   /** Readings in a row that failed, and that left a row unknown. */
   private failures = 0;
   private doubts = 0;
+  private quick = false;
   private retrying?: NodeJS.Timeout;
   private remembering?: NodeJS.Timeout;
 
@@ -61,13 +67,19 @@ export class LiveRepository {
     this.rereader.soon();
   }
 
-  /** Looks, without git, for what no watch reports: the time, and a folder above a worktree that was moved. */
-  tick(): void {
+  nudgeIfDue(): void {
+    if (Date.now() < this.dueAt) return;
+    this.dueAt = Infinity;
+    this.nudge();
+  }
+
+  /** Looks, without git, for what no watch reports: a folder above a worktree that was moved. */
+  noticeMoves(): void {
     const worktrees = this.reading?.inventory.worktrees.filter(({ fault }) => !fault) ?? [];
-    const moved = worktrees.some(({ path, exists }) => exists !== existsSync(path));
+    const moved = this.watch.rejoin() || worktrees.some(({ path, exists }) => exists !== existsSync(path));
     const returned = this.state.error?.code === 'not_found' && existsSync(this.path);
     if (moved) this.watch.distrust();
-    if (moved || returned || Date.now() >= this.dueAt) this.nudge();
+    if (moved || returned) this.nudge();
   }
 
   async stop(): Promise<void> {
@@ -80,12 +92,14 @@ export class LiveRepository {
   private async read(signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     const read_at = new Date().toISOString();
+    const started = performance.now();
     this.dueAt = Infinity;
     try {
       const reading = await this.readWhatChanged(signal);
       const abandonment = await nextAbandonment(reading);
       signal.throwIfAborted();
       this.reading = reading;
+      this.quick = performance.now() - started < QUICK_MS;
       this.failures = 0;
       this.watch.follow(reading);
       const polling =
@@ -103,7 +117,8 @@ export class LiveRepository {
       this.retry(this.failures++);
       if (passing) return;
       this.reading = undefined;
-      this.watch.close();
+      // The watches stay, as they tell when it is mended.
+      this.watch.distrust();
       this.show({ phase: 'failed', error: toErrorBody(error), read_at });
     }
   }

@@ -27,6 +27,8 @@ export class News {
 
   /** What a repository's first complete reading holds is no news: the window opens on it. */
   among(urgent: AttentionItem[], repositories: WatchedRepository[], now = Date.now()): AttentionItem[] {
+    const watched = new Set(repositories.map(({ path }) => path));
+    for (const path of this.known.keys()) if (!watched.has(path)) this.known.delete(path);
     return repositories.flatMap(({ path, phase, document }) => {
       if (phase !== 'complete' || !document) return [];
       const rows = new Map(document.rows.map((row) => [row.id, row]));

@@ -49,6 +49,7 @@ export class Pulse {
   }
 
   private check(): void {
+    for (const repository of this.repositories()) repository.nudgeIfDue();
     const rest = Math.min(Math.max(this.last.tookMs * REST.idle, REST.idleAtLeastMs), REST.idleAtMostMs);
     const died = this.repositories().some(({ reading }) => reading && !pidsOf(reading).every(processExists));
     if (died || performance.now() - this.last.endedAt >= rest) this.plan();
@@ -70,9 +71,10 @@ export class Pulse {
 
   /** Returns whether there was any reading to compare with. */
   private async scan(): Promise<boolean> {
-    const search = this.traced;
+    // Where a watch has failed, no trace would ever come.
+    const search = this.traced || [...this.watches.values()].some(({ failure }) => failure);
     this.traced = false;
-    for (const repository of this.repositories()) repository.tick();
+    for (const repository of this.repositories()) repository.noticeMoves();
     const read = this.repositories().flatMap((live) => (live.reading ? [{ live, ...live.reading }] : []));
     const [first] = read;
     if (!first) return false;

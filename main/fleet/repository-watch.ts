@@ -94,6 +94,13 @@ export class RepositoryWatch {
     for (const entry of this.watched.values()) entry.stamp = entry.changes = undefined;
   }
 
+  /** Moves each watch whose folder was swapped to the one that is there now. Returns whether there was any. */
+  rejoin(): boolean {
+    const displaced = this.all().filter((watch) => watch.displaced);
+    for (const watch of displaced) watch.restart();
+    return displaced.length > 0;
+  }
+
   retry(): void {
     for (const watch of this.all()) if (watch.failure) watch.restart();
   }

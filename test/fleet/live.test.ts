@@ -1,14 +1,16 @@
 import { spawn } from 'node:child_process';
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { once } from 'node:events';
+import { appendFileSync, cpSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
 import { LiveFleet } from '../../main/fleet/live-fleet';
+import { listFolder } from '../../main/system/files';
 import { call } from '../support/call';
 import { countGit } from '../support/count-git';
 import { Checkout, makeRepo } from '../support/repo';
 
-const system = vi.hoisted(() => ({ watchesRefused: false }));
+const system = vi.hoisted(() => ({ watchesRefused: false, slow: new Set(), slowScanMs: 0 }));
 vi.mock('node:fs', async (original) => {
   const fs = await original();
   const watch = (...args) => {
@@ -18,10 +20,27 @@ vi.mock('node:fs', async (original) => {
   return { ...fs, watch };
 });
 
+vi.mock('../../main/status/read-status', async (original) => {
+  const { readStatus } = await original();
+  return {
+    async readStatus(path, options) {
+      if (system.slow.has(path)) await once(options.signal, 'abort');
+      return readStatus(path, options);
+    },
+  };
+});
+vi.mock('../../main/holders/watch', async (original) => {
+  const holders = await original();
+  return {
+    ...holders,
+    readSignatures: (...args) => sleep(system.slowScanMs).then(() => holders.readSignatures(...args)),
+  };
+});
+
 const started = [];
 afterEach(async () => {
   vi.useRealTimers();
-  system.watchesRefused = false;
+  Object.assign(system, { watchesRefused: false, slow: new Set(), slowScanMs: 0 });
   await Promise.all(started.splice(0).map((fleet) => fleet.stop()));
 });
 
@@ -103,6 +122,30 @@ test('ignored folders, old and new, and the objects start no git', async () => {
   await eventually(() => row('main').dirty.untracked).toBe(4);
 });
 
+test('a file that has just ceased to be ignored loses no edit', async () => {
+  const repo = makeRepo({ '.gitignore': '*.log\n' });
+  repo.write({ 'kept.log': 'one' });
+  const { row } = await watchLive(repo);
+  repo.git('add', '--force', 'kept.log');
+  await eventually(() => row('main').dirty.staged).toBe(1);
+  await sleep(1000);
+  repo.write({ 'kept.log': 'two' });
+  await eventually(() => row('main').dirty.unstaged).toBe(1);
+});
+
+test('a worktree is followed when a folder above it is swapped for a copy', async () => {
+  const repo = makeRepo();
+  const cart = repo.worktree('cart', { path: join(dirname(repo.path), 'above/cart') });
+  const { row } = await watchLive(repo);
+  const above = dirname(cart.path);
+  renameSync(above, `${above}.old`);
+  cpSync(`${above}.old`, above, { recursive: true });
+  cart.write({ 'one.txt': '' });
+  await eventually(() => row('cart').dirty?.untracked).toBe(1);
+  cart.write({ 'two.txt': '' });
+  await eventually(() => row('cart').dirty?.untracked).toBe(2);
+});
+
 test('a folder that is replaced, one with odd bytes, and a nested worktree stay watched', async () => {
   const repo = makeRepo({ 'src/a.txt': 'a' });
   const inner = repo.worktree('inner', { path: join(repo.path, '.claude/worktrees/inner') });
@@ -147,6 +190,18 @@ test('an agent that writes without pause starves no other row', async () => {
   }
 });
 
+test('repositories that take long to read keep no quick one waiting', async () => {
+  const repo = makeRepo();
+  const { row, events } = await watchLive(repo);
+  const slow = ['a', 'b', 'c', 'd', 'e'].map((name) => ({ path: makeRepo(undefined, { name }).path }));
+  system.slow = new Set(slow.map(({ path }) => path));
+  await call(repo, 'change_settings', { changes: { repositories: slow } });
+  await eventually(() => events).toContainEqual({ type: 'settings_changed' });
+  await sleep(200);
+  repo.write({ 'one.txt': '' });
+  await eventually(() => row('main').dirty.untracked).toBe(1);
+});
+
 test('a process that enters a worktree, and its death, are noticed', async () => {
   const repo = makeRepo();
   const cart = repo.worktree('cart');
@@ -164,13 +219,14 @@ test('a process that enters a worktree, and its death, are noticed', async () =>
 
 test("at the system's limit it polls and says so, and after sleep it catches up", async () => {
   const repo = makeRepo();
-  system.watchesRefused = true;
+  // Scans of processes become rare where they are slow, and polling must not wait for one.
+  Object.assign(system, { watchesRefused: true, slowScanMs: 50 });
   const { row, state } = await watchLive(repo);
   expect(state().polling).toContain('max_user_watches');
 
   repo.write({ 'one.txt': '' });
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 16_000 });
-  await eventually(() => row('main').dirty.untracked).toBe(1);
+  await expect.poll(() => row('main').dirty.untracked, { timeout: 15_000 }).toBe(1);
 
   system.watchesRefused = false;
   vi.setSystemTime(Date.now() + 3_600_000);
@@ -198,6 +254,36 @@ test('a repository that goes fails alone, and is followed again when it is back'
   await settle();
   repo.write({ 'one.txt': '' });
   await eventually(() => row('main').dirty.untracked).toBe(1);
+});
+
+test('a repository that has failed for long is read as soon as it is mended', async () => {
+  const repo = makeRepo();
+  const { state, fleet } = await watchLive(repo);
+  const config = join(repo.path, '.git/config');
+  const sound = readFileSync(config);
+  writeFileSync(config, '[broken');
+  await eventually(() => state().phase).toBe('failed');
+  // Each failure puts the next try further off.
+  for (let i = 0; i < 6; i++) await fleet.refresh();
+  writeFileSync(config, sound);
+  await eventually(() => state().phase).toBe('complete');
+});
+
+test('a repository that is forgotten sends nothing more, and leaves no watch and no reading behind', async () => {
+  const [repo, api] = [makeRepo(), makeRepo(undefined, { name: 'api' })];
+  const readings = join(process.env.AGENTWT_HOME, 'cache/readings-v1');
+  await call(api, 'add_repository', { path: '.' });
+  const { fleet, events, git, settle } = await watchLive(repo);
+  await eventually(() => listFolder(readings).length).toBe(2);
+  await call(api, 'forget_repository', { path: '.' });
+  await fleet.followSettings();
+  await eventually(() => listFolder(readings).length).toBe(1);
+  await settle();
+  events.length = 0;
+  api.write({ 'one.txt': '' }).commit();
+  git.take();
+  await sleep(1000);
+  expect([events, git.take()]).toEqual([[], []]);
 });
 
 test('settings that another program changes are followed', async () => {

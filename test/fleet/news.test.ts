@@ -8,10 +8,12 @@ const clashing = (...paths: string[]) => row('tax', { order: { trunk_conflict: {
 
 function listen() {
   const news = new News();
-  return (rows, { phase = 'complete', minute = 0 } = {}) => {
+  return (rows, { phase = 'complete', minute = 0, watched = true } = {}) => {
     const document = { repo: { name: 'shop', path: '/shop' }, trunk: { branch: 'main' }, diagnostics: [], rows };
     const { urgent } = attentionOf([document]);
-    return news.among(urgent, [{ path: '/shop', phase, document }], minute * 60_000).map(({ kind }) => kind);
+    return news
+      .among(urgent, watched ? [{ path: '/shop', phase, document }] : [], minute * 60_000)
+      .map(({ kind }) => kind);
   };
 }
 
@@ -32,4 +34,11 @@ test('a conflict is not news again when it spreads or flickers, only when it ret
   expect(see([clashing('a')], { minute: 1 })).toEqual([]);
   see([], { minute: 2 });
   expect(see([clashing('a')], { minute: 60 })).toEqual(['conflict']);
+});
+
+test('a repository that is watched anew starts afresh', () => {
+  const see = listen();
+  see([]);
+  see([], { watched: false });
+  expect(see([clashing('a')])).toEqual([]);
 });
