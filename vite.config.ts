@@ -6,12 +6,18 @@ import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 const inProject = (path: string): string => join(import.meta.dirname, path);
 
 /** Everything that runs on Node is bundled as CommonJS for Node 18, the oldest that an Electron we test has. */
-function nodeBundle(folder: string, name: string, entry: string, { oneFile = true } = {}): EnvironmentOptions {
+function nodeBundle(
+  folder: string,
+  name: string,
+  entry: string,
+  { oneFile = true, minify = false } = {},
+): EnvironmentOptions {
   return {
     consumer: 'server',
     resolve: { noExternal: true, external: ['electron'] },
     build: {
       target: 'node18',
+      minify,
       outDir: `../dist/${folder}`,
       emptyOutDir: true,
       copyPublicDir: false,
@@ -72,7 +78,7 @@ export default defineConfig({
     },
     cli: nodeBundle('cli', 'agentwt', 'main/hosts/cli/main.ts', { oneFile: false }),
     desktop: nodeBundle('desktop', 'main', 'main/hosts/desktop/main.ts'),
-    engine: nodeBundle('engine', 'engine', 'main/hosts/desktop/engine.ts'),
+    engine: nodeBundle('engine', 'engine', 'main/hosts/desktop/engine.ts', { minify: true }),
     preload: nodeBundle('preload', 'preload', 'preload/index.ts'),
   },
 });

@@ -6,16 +6,20 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './frame/App';
 import { connect, queryClient } from './host/calls';
+import { takeOpening } from './host/opening';
 import { createTransport } from './transport';
 
-connect(createTransport());
+function render(): void {
+  createRoot(document.getElementById('root')!).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <Tooltip.Provider delayDuration={400} disableHoverableContent>
+          <App />
+        </Tooltip.Provider>
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+}
 
-createRoot(document.getElementById('root')!).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <Tooltip.Provider delayDuration={400} disableHoverableContent>
-        <App />
-      </Tooltip.Provider>
-    </QueryClientProvider>
-  </StrictMode>,
-);
+connect(createTransport());
+void takeOpening().finally(render);

@@ -1,6 +1,7 @@
 import type { ErrorBody } from './errors';
 import type { WatchedRepository } from './fleet';
 import type { ProcedureInput, ProcedureName, ProcedureOutput } from './procedures';
+import type { Settings } from './settings';
 
 /** What long work reports while it runs. `item` is the id of a plan item. */
 export type WorkEvent =
@@ -34,17 +35,36 @@ export interface Transport {
   desktop?: {
     pickFolder(): Promise<string | undefined>;
     pathOfDropped(file: File): string;
+    /** An `Opening` as JSON, for the first page of a launch. */
+    opening(): Promise<string | undefined>;
   };
 }
 
+/** What the window shows until the engine has started. Every reading in it is `remembered`. */
+export interface Opening {
+  settings: Settings;
+  repositories: WatchedRepository[];
+}
+
+/** A value, or its JSON. Readings travel as JSON, as Electron would copy them field by field at each border. */
+export type Packed<Value> = Value | string;
+
 /** What the preload script puts at `window.agentwt`. */
-export type Bridge = Required<Transport>;
+export interface Bridge extends Required<Pick<Transport, 'cancel' | 'desktop'>> {
+  call<Name extends ProcedureName>(
+    name: Name,
+    input: ProcedureInput<Name>,
+    id: string,
+  ): Promise<Packed<CallResult<ProcedureOutput<Name>>>>;
+  subscribe(listener: (event: Packed<AppEvent>) => void): () => void;
+}
 
 export const CHANNELS = {
   call: 'agentwt:call',
   cancel: 'agentwt:cancel',
   event: 'agentwt:event',
   listening: 'agentwt:listening',
+  opening: 'agentwt:opening',
   pickFolder: 'agentwt:pick-folder',
 } as const;
 

@@ -11,7 +11,7 @@ import { forgetReading } from './remembered';
 
 const CLOCK_MS = 5000;
 // With a reading to show meanwhile, git leaves the cores to the window until that has painted.
-const FIRST_PAINT_MS = 600;
+const FIRST_PAINT_MS = 200;
 const SLEEP_MS = 30_000;
 
 /** What a reading depends on: not the window's own state, nor which other repositories are watched. */

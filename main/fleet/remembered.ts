@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { type WatchedRepository, watchedRepository } from '../../shared/fleet';
 import { dataPath } from '../system/data-folder';
 import { makePrivateFolder, readTextIfPresent, writeJsonAtomically } from '../system/files';
+import { asRemembered } from './as-remembered';
 
 // This is a cache: whatever cannot be read or written only means a start without it.
 
@@ -14,8 +15,7 @@ function fileOf(path: string): string {
 /** The last reading of an earlier run. */
 export function recall(path: string): WatchedRepository | undefined {
   try {
-    const stored = watchedRepository.parse(JSON.parse(readTextIfPresent(fileOf(path)) ?? ''), { jitless: true });
-    return { ...stored, phase: 'remembered', polling: undefined };
+    return asRemembered(watchedRepository.parse(JSON.parse(readTextIfPresent(fileOf(path)) ?? ''), { jitless: true }));
   } catch {
     return undefined;
   }

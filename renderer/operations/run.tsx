@@ -3,7 +3,6 @@ import { readAgain } from '../host/calls';
 import { openDialog } from '../kit/Dialog';
 import { toast } from '../kit/toasts';
 import { Flow, type FlowState, isSafeInOneClick, resultsOf } from './flow';
-import { PlanDialog } from './PlanDialog';
 import type { OperationName, OperationRequest } from './request';
 import { undoOf } from './undo';
 
@@ -43,6 +42,8 @@ async function tryInOneClick(flow: Flow, title: string): Promise<boolean> {
 
 /** The one way in which the window changes a repository. */
 export async function runOperation<Name extends OperationName>(typed: OperationRequest<Name>): Promise<void> {
+  // It brings the procedure table and zod, which the first paint can do without.
+  const { PlanDialog } = await import('./PlanDialog');
   const request = typed as unknown as OperationRequest;
   const flow = new Flow(request.name, request.inputs, request.switches);
   flow.store.subscribe(() => flow.state.stage === 'finished' && void readAgain('archive_list'));

@@ -1,4 +1,5 @@
 import type { Bridge, Transport } from '../../shared/transport';
+import { createDesktopTransport } from './desktop';
 import { createHttpTransport } from './http';
 import { takeToken } from './token';
 
@@ -10,5 +11,5 @@ declare global {
 
 /** Electron's preload bridge where there is one, else the server that served this page. */
 export function createTransport(): Transport {
-  return window.agentwt ?? createHttpTransport(location.origin, takeToken());
+  return window.agentwt ? createDesktopTransport(window.agentwt) : createHttpTransport(location.origin, takeToken());
 }

@@ -1,9 +1,19 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, protocol, session, shell } from 'electron';
 import { readPage } from '../pages';
 
 const SCHEME = 'agentwt';
 export const APP_URL = `${SCHEME}://app/`;
+const PAGES = join(import.meta.dirname, '../renderer');
+
+/** Tells one build of the renderer from another: its page names its scripts by their content. */
+export function pageBuild(): string {
+  return createHash('sha1')
+    .update(readFileSync(join(PAGES, 'index.html')))
+    .digest('hex');
+}
 
 /** Must run before the app is ready. */
 export function declareScheme(): void {
@@ -12,9 +22,8 @@ export function declareScheme(): void {
 
 /** Serves the renderer, and keeps it from loading, opening or asking for anything else. */
 export function confineRenderer(): void {
-  const pages = join(import.meta.dirname, '../renderer');
   protocol.handle(SCHEME, async ({ url }) => {
-    const page = url.startsWith(APP_URL) ? await readPage(pages, new URL(url).pathname) : undefined;
+    const page = url.startsWith(APP_URL) ? await readPage(PAGES, new URL(url).pathname) : undefined;
     return page ?? new Response(null, { status: 404 });
   });
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { utilityProcess, type UtilityProcess } from 'electron';
-import type { AppEvent, CallResult } from '../../../shared/transport';
+import type { AppEvent, CallResult, Packed } from '../../../shared/transport';
 import type { FromEngine, ToEngine } from './messages';
 import type { Overview } from './overview';
 
@@ -16,22 +16,31 @@ const STOPPED: CallResult<never> = {
 };
 
 export interface EngineListener {
-  event(event: AppEvent): void;
+  event(event: Packed<AppEvent>): void;
   overview(overview: Overview): void;
 }
 
 /** The engine runs in a process of its own: starting git blocks the thread that does it. */
 export class EngineProcess {
   private child?: UtilityProcess;
-  private readonly pending = new Map<number, (result: CallResult<unknown>) => void>();
+  private readonly pending = new Map<number, (result: Packed<CallResult<unknown>>) => void>();
   private tickets = 0;
+  private started = false;
   private onStopped?: () => void;
 
-  constructor(private readonly listener: EngineListener) {
-    this.start();
+  constructor(
+    private readonly pageBuild: string,
+    private readonly listener: EngineListener,
+  ) {}
+
+  /** The first call starts it too. */
+  start(): void {
+    if (!this.started && !this.onStopped) this.fork();
+    this.started = true;
   }
 
-  call(request: unknown): Promise<CallResult<unknown>> {
+  call(request: unknown): Promise<Packed<CallResult<unknown>>> {
+    this.start();
     if (!this.child) return Promise.resolve(STOPPED);
     return new Promise((resolve) => {
       this.pending.set(++this.tickets, resolve);
@@ -51,9 +60,9 @@ export class EngineProcess {
     });
   }
 
-  private start(): void {
+  private fork(): void {
     // In the home folder, so that we never hold a worktree ourselves.
-    this.child = utilityProcess.fork(join(import.meta.dirname, '../engine/engine.cjs'), [], {
+    this.child = utilityProcess.fork(join(import.meta.dirname, '../engine/engine.cjs'), [this.pageBuild], {
       serviceName: 'Agentwt engine',
       cwd: homedir(),
       env: process.env,
@@ -78,7 +87,7 @@ export class EngineProcess {
     if (this.onStopped) return this.onStopped();
     setTimeout(() => {
       if (this.onStopped) return;
-      this.start();
+      this.fork();
       this.listener.event({ type: 'notice', message: "Agentwt's engine stopped unexpectedly and has started again." });
       this.listener.event({ type: 'settings_changed' });
     }, RESTART_AFTER_MS);

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shellEnv } from 'shell-env';
 
 const PATIENCE_MS = 5000;
 
@@ -7,6 +6,7 @@ const PATIENCE_MS = 5000;
 export async function adoptLoginEnvironment(): Promise<void> {
   const fromTerminal = process.env.TERM && process.env.TERM !== 'linux' && process.env.TERM !== 'dumb';
   if (process.platform === 'win32' || fromTerminal) return;
+  const { shellEnv } = await import('shell-env');
   const adopted = shellEnv().then((login) => {
     for (const [name, value] of Object.entries(login)) {
       if (name === 'PATH' || !(name in process.env)) process.env[name] = value;

@@ -3,20 +3,24 @@ import { messageOf } from '../../../shared/errors';
 import type { AppEvent } from '../../../shared/transport';
 import { dataPath } from '../../system/data-folder';
 import { makePrivateFolder } from '../../system/files';
-import { confineRenderer, declareScheme } from './app-origin';
+import { confineRenderer, declareScheme, pageBuild } from './app-origin';
 import { EngineProcess } from './engine-process';
 import { connectWindow } from './ipc';
 import { setApplicationMenu } from './menu';
 import { notify } from './notifications';
+import { recallOpening } from './opening';
 import type { Overview } from './overview';
 import { setStartAtLogin } from './start-at-login';
 import { AttentionTray } from './tray';
 import type { Place } from './tray-menu';
 import { CockpitWindow, ICON } from './window';
 
+const LATEST_ENGINE_START_MS = 2000;
+
 function run(): void {
   confineRenderer();
   const window = new CockpitWindow();
+  let tray: AttentionTray | undefined;
   let options: Overview['options'] | undefined;
 
   const bringUp = (event?: AppEvent): void => {
@@ -35,18 +39,23 @@ function run(): void {
     }
   };
 
-  const engine = new EngineProcess({
+  setApplicationMenu((command) => bringUp({ type: 'command', command }));
+  window.show();
+
+  const build = pageBuild();
+  const engine = new EngineProcess(build, {
     event: (event) => window.send(event),
     overview(overview) {
-      tray.update(overview);
+      (tray ??= new AttentionTray(open)).update(overview);
       notify(overview.news, open);
       adoptOptions(overview.options);
     },
   });
-  connectWindow(window, engine);
-  setApplicationMenu((command) => bringUp({ type: 'command', command }));
-  window.show();
-  const tray = new AttentionTray(open);
+  const opening = recallOpening(build);
+  connectWindow(window, engine, opening);
+  // With something to show, the window has the cores to itself until it asks for more.
+  if (opening) setTimeout(() => engine.start(), LATEST_ENGINE_START_MS);
+  else engine.start();
 
   // Where the desktop shows no tray, starting Agentwt again is the way back to the window.
   app.on('second-instance', () => open());

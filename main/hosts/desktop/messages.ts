@@ -1,4 +1,4 @@
-import type { AppEvent, CallResult } from '../../../shared/transport';
+import type { AppEvent, CallResult, Packed } from '../../../shared/transport';
 import type { Overview } from './overview';
 
 export type ToEngine =
@@ -8,6 +8,6 @@ export type ToEngine =
   | { type: 'stop' };
 
 export type FromEngine =
-  | { type: 'result'; ticket: number; result: CallResult<unknown> }
-  | { type: 'event'; event: AppEvent }
+  | { type: 'result'; ticket: number; result: Packed<CallResult<unknown>> }
+  | { type: 'event'; event: Packed<AppEvent> }
   | { type: 'overview'; overview: Overview };

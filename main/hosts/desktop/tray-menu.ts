@@ -29,14 +29,19 @@ export function trayMenu(
   { repositories, urgent }: Pick<Overview, 'repositories' | 'urgent'>,
   open: (place?: Place) => void,
 ): Item[] {
+  // With its place as its id, two items look alike as JSON only when they do the same.
+  const jump = (text: string, place: Place): Item => ({
+    id: JSON.stringify(place),
+    label: labelOf(text),
+    click: () => open(place),
+  });
   const repositoryItems = repositories.map(({ name, path, failed }): Item => {
     const own = urgent.filter(({ repo }) => repo.path === path);
-    const jumps = own.map((item): Item => ({ label: labelOf(item.title), click: () => open(placeOf(item)) }));
     const note = failed ? 'cannot be read' : own.length;
-    return {
-      label: labelOf(note ? `${name} (${note})` : name),
-      submenu: [...jumps, { label: 'Show its worktrees', click: () => open({ repo: path }) }],
-    };
+    const label = note ? `${name} (${note})` : name;
+    if (own.length === 0) return jump(label, { repo: path });
+    const jumps = own.map((item) => jump(item.title, placeOf(item)));
+    return { label: labelOf(label), submenu: [...jumps, jump('Show its worktrees', { repo: path })] };
   });
   return [
     { label: 'Open Agentwt', click: () => open() },

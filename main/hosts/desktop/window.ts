@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, type IpcMainInvokeEvent, Menu, nativeTheme } from 'electron';
-import { type AppEvent, CHANNELS } from '../../../shared/transport';
+import { type AppEvent, CHANNELS, type Packed } from '../../../shared/transport';
 import { APP_URL } from './app-origin';
 import { recallSize, rememberSize } from './window-size';
 
@@ -20,9 +20,9 @@ export class CockpitWindow {
   }
 
   /** A page that is still to load asks for the state itself, so only what it could not ask for is held. */
-  send(event: AppEvent): void {
+  send(event: Packed<AppEvent>): void {
     if (this.listening) this.current?.webContents.send(CHANNELS.event, event);
-    else if (event.type === 'show' || event.type === 'command' || event.type === 'notice') this.held.push(event);
+    else if (typeof event !== 'string' && ['show', 'command', 'notice'].includes(event.type)) this.held.push(event);
   }
 
   startedListening(): void {

@@ -22,6 +22,8 @@ test('each repository has a menu that jumps to its items, and names stay text', 
   expect(submenu[0].label).toMatch(/^Claude waits in r&&d.+Quit$/);
   for (const { click } of submenu) click();
   expect(opened).toEqual([{ repo: '/shop', row: '/shop-wt/r&d' }, { repo: '/shop' }]);
+  menu.find(({ label }) => label === 'api (cannot be read)').click();
+  expect(opened.at(-1)).toEqual({ repo: '/api' });
 });
 
 test('each count has a picture of its own', () => {
