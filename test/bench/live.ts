@@ -3,18 +3,36 @@
 // Measures the built desktop app in real Electron, on Linux. --idle and --churn are seconds, and 0 leaves a part out.
 // --keep builds the repositories once. The agents leave their unfinished worktrees in them.
 import { deepStrictEqual } from 'node:assert';
+import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
+import { parseArgs, promisify } from 'node:util';
 import { CHANNELS } from '../../shared/transport';
-import { ABSENT, callFromPage, launchDesktop, startDisplay, writeSettings } from '../e2e/launch';
+import {
+  ABSENT,
+  callFromPage,
+  DESKTOP_ARGUMENTS,
+  desktopEnvironment,
+  ELECTRON,
+  launchDesktop,
+  startDisplay,
+  writeSettings,
+} from '../e2e/launch';
 import { agentwt } from '../support/cli';
 import { sandbox } from '../support/isolate';
 import { Checkout } from '../support/repo';
 import { makeFleet } from './support/fleet';
 import { linesOf, worktreesOf } from './support/git';
-import { cpuMsOf, describeTrend, memoryMbOf, printLimit, sampleUntil } from './support/process-tree';
+import {
+  cpuMsOf,
+  describeTrend,
+  memoryMbOf,
+  ownMemoryMbOf,
+  printLimit,
+  processTree,
+  sampleUntil,
+} from './support/process-tree';
 import { simulateAgents } from './support/simulated-agents';
 import { percentile } from './support/timing';
 
@@ -36,7 +54,32 @@ async function buildRepositories() {
   return repos;
 }
 
-/** The time counts from before the process starts, and includes Playwright's own attaching. */
+/** From before the process starts to the frame with the first screen, and to the one with a repository's table. */
+async function timeLaunch(env) {
+  const args = ['-r', join(import.meta.dirname, 'support/first-rows.cjs'), ...DESKTOP_ARGUMENTS];
+  const started = Date.now();
+  const options = { env: desktopEnvironment(env), cwd: process.env.HOME, timeout: 60_000 };
+  const { screen, table } = JSON.parse((await promisify(execFile)(ELECTRON, args, options)).stdout);
+  return { screen: screen - started, table: table - started };
+}
+
+async function repeat<Value>(times: number, work: () => Promise<Value>) {
+  const results: Value[] = [];
+  while (results.length < times) results.push(await work());
+  return results;
+}
+
+/** The processes that do the work, by role. */
+async function partsOf(app): Promise<[string, number][]> {
+  const roles = { Browser: 'main', Tab: 'window', 'node.mojom.NodeService': 'engine', GPU: 'GPU' };
+  const metrics = await app.evaluate(({ app }) => app.getAppMetrics());
+  return metrics.flatMap(({ type, serviceName, pid }) => {
+    const role = roles[type] ?? roles[serviceName];
+    return role ? [[role, pid]] : [];
+  });
+}
+
+/** This time includes Playwright's own attaching. */
 async function launch(env, repo: string) {
   const started = Date.now();
   const app = await launchDesktop(env);
@@ -59,7 +102,7 @@ async function launch(env, repo: string) {
 /** Waits until every repository is read, and none has been read again for a while. */
 async function settled(page) {
   for (let before; ; await sleep(7000)) {
-    const { repositories } = (await callFromPage(page, 'fleet')).value;
+    const { repositories } = JSON.parse(await callFromPage(page, 'fleet')).value;
     const stamps = repositories.map(({ read_at }) => read_at).join();
     const failed = repositories.find(({ error }) => error);
     if (failed) throw new Error(failed.error.message);
@@ -114,6 +157,8 @@ async function measureSaves({ page, show }, repo: string) {
 }
 
 async function measureIdle({ app, page, pid }, repo: string) {
+  const parts = await partsOf(app);
+  const cpuOfParts = () => parts.map(([, part]) => processTree(part)[0].cpuMs);
   await settled(page);
   const [home, trace] = [new Checkout(process.env.HOME), join(sandbox(), 'git-trace')];
   const started = () => linesOf(readFileSync(trace, 'utf8')).filter((line) => / start /.test(line)).length;
@@ -123,10 +168,11 @@ async function measureIdle({ app, page, pid }, repo: string) {
   await app.evaluate(() => delays.disable());
   // The first spell also pays for collecting the garbage of the work before it.
   for (const which of ['first', 'next']) {
-    const before = cpuMsOf(pid);
+    const [before, eachBefore] = [cpuMsOf(pid), cpuOfParts()];
     await sleep(size.idle * 1000);
+    const spent = cpuOfParts().map((ms, i) => `${parts[i][0]} ${ms - eachBefore[i]}`);
     printLimit(
-      `CPU in the ${which} ${size.idle} idle seconds`,
+      `CPU in the ${which} ${size.idle} idle seconds (${spent.join(', ')} ms)`,
       (cpuMsOf(pid) - before) / size.idle / 10,
       1,
       '% of a core',
@@ -140,15 +186,18 @@ async function measureIdle({ app, page, pid }, repo: string) {
   home.git('config', '--global', '--unset', 'trace2.normalTarget');
 }
 
-async function measureChurn({ page, pid }, repos: string[]) {
+async function measureChurn({ app, page, pid }, repos: string[]) {
+  const parts = await partsOf(app);
   const deadline = Date.now() + size.churn * 1000;
-  const [{ commands, failures }, memory] = await Promise.all([
+  const [{ commands, failures }, samples] = await Promise.all([
     simulateAgents(repos, size.agents, deadline, size.pause),
-    sampleUntil(deadline, 2000, () => memoryMbOf(pid)),
+    sampleUntil(deadline, 2000, () => [memoryMbOf(pid), ...parts.map(([, part]) => ownMemoryMbOf(part))]),
   ]);
+  const [memory, ...ofParts] = samples[0].map((_, column) => samples.map((sample) => sample[column]));
   for (const failure of failures.slice(0, 10)) console.log(failure);
   printLimit(`failures among ${commands} git commands of ${size.agents} agents`, failures.length, 0);
   printLimit(`memory of the whole app (${describeTrend(memory)} MB), peak`, Math.max(...memory), 500, ' MB');
+  for (const [i, [role]] of parts.entries()) console.log(`          ${role}: ${describeTrend(ofParts[i])} MB`);
   const stale = (await settled(page)).filter(({ path, document }) => {
     try {
       deepStrictEqual(
@@ -181,20 +230,32 @@ console.log(`${repos.flatMap(worktreesOf).length - repos.length} linked worktree
 const display = await startDisplay();
 let running;
 try {
+  const first = await timeLaunch(display.env);
+  rmSync(join(process.env.AGENTWT_HOME, 'cache'), { recursive: true });
   running = await launch(display.env, repos[0]);
-  console.log(`        first rows of the very first launch: ${running.paintedMs} ms`);
+  console.log(
+    `        first rows of the very first launch: ${first.table} ms (${running.paintedMs} ms with Playwright attaching)`,
+  );
   await settled(running.page);
-  const launches: number[] = [];
-  while (launches.length < 5) {
-    await running.app.close();
-    running = await launch(display.env, repos[0]);
-    launches.push(running.paintedMs);
-  }
+  await running.app.close();
+  const launches = await repeat(5, () => timeLaunch(display.env));
+  const [screens, tables] = [launches.map(({ screen }) => screen), launches.map(({ table }) => table)];
+  console.log(
+    `        "Needs you" in later launches (${screens.join(', ')} ms), median: ${percentile(screens, 0.5)} ms`,
+  );
   printLimit(
-    `first rows of later launches (${launches.join(', ')} ms), median`,
-    percentile(launches, 0.5),
+    `then a click, and a table's first rows (${tables.join(', ')} ms), median`,
+    percentile(tables, 0.5),
     1000,
     ' ms',
+  );
+  const driven = await repeat(5, async () => {
+    await running.app.close();
+    running = await launch(display.env, repos[0]);
+    return running.paintedMs;
+  });
+  console.log(
+    `        the same with Playwright attaching (${driven.join(', ')} ms), median: ${percentile(driven, 0.5)} ms`,
   );
   printLimit(
     "longest hold of the main process's event loop while starting",

@@ -29,15 +29,13 @@ export function processTree(root: number) {
 export const cpuMsOf = (root: number) => processTree(root).reduce((sum, { cpuMs }) => sum + cpuMs, 0);
 
 /** Proportional set size, so that a page that several processes share counts once. */
-export function memoryMbOf(root: number) {
-  const kilobytes = processTree(root).map(({ pid }) =>
-    Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0),
-  );
-  return kilobytes.reduce((sum, size) => sum + size, 0) / 1024;
-}
+export const ownMemoryMbOf = (pid: number) =>
+  Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024;
 
-export async function sampleUntil(deadline: number, everyMs: number, read: () => number) {
-  const samples: number[] = [];
+export const memoryMbOf = (root: number) => processTree(root).reduce((sum, { pid }) => sum + ownMemoryMbOf(pid), 0);
+
+export async function sampleUntil<Sample>(deadline: number, everyMs: number, read: () => Sample) {
+  const samples: Sample[] = [];
   do {
     samples.push(read());
     await sleep(everyMs);
