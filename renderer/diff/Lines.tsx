@@ -14,11 +14,15 @@ const highlighter = { highlight: (text: string, language: string) => refractor.h
 
 /** Longer lines are generated or minified, and can keep a grammar busy for seconds. */
 const LONGEST_HIGHLIGHTED = 500;
+/** Comparing more text than this, character by character, would hold up scrolling. */
+const LONGEST_COMPARED = 4000;
 
-function tokensOf(hunk: HunkData, path: string): HunkTokens | undefined {
+function tokensOf(hunk: HunkData, path: string, clash?: boolean): HunkTokens | undefined {
   if (hunk.changes.some(({ content }) => content.length > LONGEST_HIGHLIGHTED)) return undefined;
   const language = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
-  const enhancers = [markEdits([hunk], { type: 'line' })];
+  const changed = hunk.changes.reduce((sum, { type, content }) => sum + (type === 'normal' ? 0 : content.length), 0);
+  // By line, the last line that went would be compared with the first that came.
+  const enhancers = changed > LONGEST_COMPARED ? [] : [markEdits([hunk], { type: clash ? 'line' : 'block' })];
   if (!refractor.registered(language)) return tokenize([hunk], { enhancers });
   return tokenize([hunk], { enhancers, highlight: true, language, refractor: highlighter as never });
 }
@@ -38,7 +42,7 @@ export const Lines = memo(function Lines({ hunk, path, clash }: LinesProps): Rea
       viewType={clash ? 'split' : 'unified'}
       diffType="modify"
       hunks={[hunk]}
-      tokens={tokensOf(hunk, path)}
+      tokens={tokensOf(hunk, path, clash)}
       renderGutter={clash ? ownSideOnly : undefined}
     />
   );

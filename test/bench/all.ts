@@ -3,7 +3,7 @@
 //   --pulls 200        how many pull requests to judge
 //   --runs 5           or one count for each size, as in 5,3,1
 //   --parts LIST       of status, readings, screens, operations, pulls
-//   --interfaces LIST  of cli, window, http, mcp
+//   --interfaces LIST  of cli, window, http, mcp: for the readings and the operations
 //   --before DIR       another built checkout, to time side by side with this one
 //   --keep DIR         build the inputs there, or reuse them; with --build-only, do no more
 //   --out FILE.json    every figure, written after each part
@@ -66,9 +66,9 @@ function chosen<Name extends string>(option: 'parts' | 'interfaces', known: Name
 
 const source = resolve(positionals[0]);
 const [sizes, [pulls], runs] = [counts('sizes'), counts('pulls'), counts('runs')];
-const parts = chosen('parts', [...Object.keys(FLEET_PARTS), 'pulls']);
-const asked = chosen<Via>('interfaces', ['cli', 'window', 'http', 'mcp']);
-const interfaces = asked.filter((via) => via !== 'window' || !ABSENT.desktop);
+const canRun = (name: string) => !ABSENT.desktop || !['screens', 'window'].includes(name);
+const parts = chosen('parts', [...Object.keys(FLEET_PARTS), 'pulls']).filter(canRun);
+const interfaces = chosen<Via>('interfaces', ['cli', 'window', 'http', 'mcp']).filter(canRun);
 const builds = buildsToTime(values.before);
 assert([1, sizes.length].includes(runs.length), '--runs takes one count, or one for each size.');
 assert(values.keep || !values['build-only'], '--build-only needs --keep.');
@@ -104,7 +104,7 @@ async function record(title: string, time: () => Promise<Figure[]>, size?: numbe
 if (!values['build-only']) {
   console.log(`${machine}\nHistory at ${commit}. Medians of ${runs.join(', ')}.`);
   console.log("The baseline replays the peers' git work; it is not those programs.");
-  if (interfaces.length < asked.length) console.log(`The window is left out. ${ABSENT.desktop}`);
+  if (ABSENT.desktop) console.log(`The window is left out. ${ABSENT.desktop}`);
 }
 
 const fleetParts = Object.entries(FLEET_PARTS).filter(([part]) => parts.includes(part));
@@ -115,7 +115,7 @@ for (const [i, size] of fleetParts.length > 0 ? sizes.entries() : []) {
   for (const [part, time] of fleetParts) await record(`Fleet of ${size}: ${part}`, () => time(fleet), size);
 }
 
-if (parts.includes('pulls') && interfaces.includes('cli')) {
+if (parts.includes('pulls')) {
   const repo = join(folder, `pulls-${pulls}`);
   const count = Math.min(pulls, pullRequestHeads(source).size);
   if (count === 0) console.log(`\n${source} has no refs/pull/*/head, so no pull requests are judged.`);

@@ -69,8 +69,7 @@ async function launchTwice(build: Build, repo: string, document: StatusDocument)
   }));
 }
 
-export async function timeScreens({ repo, builds, interfaces, runs }: CheckedFleet) {
-  if (!interfaces.includes('window')) return [];
+export async function timeScreens({ repo, builds, runs }: CheckedFleet) {
   return runTrials(
     builds.map((build) => ({ via: 'window', build, run: () => launchTwice(afresh(build), repo, build.document) })),
     runs,

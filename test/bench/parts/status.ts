@@ -31,8 +31,7 @@ function yardsticks({ repo, large }: CheckedFleet): Trial[] {
 }
 
 export async function timeStatus(fleet: CheckedFleet) {
-  const { repo, builds, edits, interfaces, runs } = fleet;
-  if (!interfaces.includes('cli')) return [];
+  const { repo, builds, edits, runs } = fleet;
   const git = gitIn(repo);
   const guard = new FleetGuard(repo);
   const checkOrder = orderChecker(fleet);
