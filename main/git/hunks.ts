@@ -1,8 +1,8 @@
 import type { ScratchStore } from './scratch-store';
 import { GitSession } from './session';
 
-/** Lines `start` up to `end` of the old file are replaced, which makes it `growth` bytes longer. */
-export type Hunk = [start: number, end: number, growth: number];
+/** Lines `start` up to `end` of the old file are replaced. `balance` is the hashes of the new lines less the old ones'. */
+export type Hunk = [start: number, end: number, balance: number];
 
 /** By path. A file that git takes for binary has `null`. */
 export type HunksByPath = Map<string, Hunk[] | null>;
@@ -10,6 +10,13 @@ export type HunksByPath = Map<string, Hunk[] | null>;
 // A merge compares files in this way. With no context at all, git would cut their common tail off first.
 const AS_A_MERGE_DOES = ['--histogram', '--no-indent-heuristic', '--unified=1'];
 const END = '#';
+
+/** Of a patch's line, without its mark. Small, so that sums are exact. */
+function hashOf(line: string): number {
+  let hash = line.length;
+  for (let i = 1; i < line.length; i++) hash = (hash * 31 + line.charCodeAt(i)) & 0xffff;
+  return hash;
+}
 
 export function hunkReader(): (chunk: Buffer) => HunksByPath[] {
   let unfinished = '';
@@ -27,7 +34,7 @@ export function hunkReader(): (chunk: Buffer) => HunksByPath[] {
       if (at !== undefined && (mark === '+' || mark === '-')) {
         if (!hunk) files.get(path)?.push((hunk = [at, at, 0]));
         if (mark === '-') at++;
-        if (hunk) [hunk[1], hunk[2]] = [at, hunk[2] + (mark === '+' ? line.length : -line.length)];
+        if (hunk) [hunk[1], hunk[2]] = [at, hunk[2] + (mark === '+' ? 1 : -1) * hashOf(line)];
         continue;
       }
       // A note that a file ends without a newline can stand in the middle of a hunk.

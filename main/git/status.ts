@@ -1,5 +1,6 @@
+import { inEachCheckout, OWN_GIT_DIR } from './each-checkout';
 import type { BytePath } from './paths';
-import { configArguments, GitError, type GitPlace, readGit, recordsOf } from './run';
+import { GitError, type GitPlace, readGit, recordsOf } from './run';
 
 export interface ChangedPath {
   /** Ends with `/` for an untracked folder that git did not enter. */
@@ -13,10 +14,7 @@ export interface ChangedPath {
   submodule?: boolean;
 }
 
-// Naming the git dir keeps git from answering for an enclosing checkout when a `.git` file has just vanished.
-const OWN_GIT_DIR = ['--git-dir=.git', '--work-tree=.'];
 const STATUS = [
-  ...OWN_GIT_DIR,
   'status',
   '--porcelain=v2',
   '-z',
@@ -54,15 +52,8 @@ function rejectBlindSpots(stderr: string): void {
   if (/could not open directory|Permission denied/.test(stderr)) throw new GitError(['status'], stderr);
 }
 
-/** The status of several checkouts from one process of ours: git starts a child much faster than Node does. */
 export async function readStatuses(place: GitPlace, checkouts: string[]): Promise<ChangedPath[][]> {
-  const listed = configArguments(checkouts.map((checkout) => `agentwt.checkout=${checkout}`));
-  // With the cores already shared between checkouts, git's own threads only add work.
-  const args =
-    checkouts.length === 1
-      ? ['-C', checkouts[0]!, ...STATUS]
-      : [...listed, '-c', 'core.preloadIndex=false', 'for-each-repo', '--config=agentwt.checkout', '--', ...STATUS];
-  const result = await readGit(place, args).catch((error: unknown) => {
+  const result = await readGit(place, inEachCheckout(checkouts, STATUS)).catch((error: unknown) => {
     throw error instanceof GitError ? new GitError(['status'], error.stderr) : error;
   });
   rejectBlindSpots(result.stderr);

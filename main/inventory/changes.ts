@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../shared/errors';
 import type { RowDirty } from '../../shared/status';
 import type { DirtyState } from '../../shared/topology';
+import { MOST_CHECKOUTS_AT_ONCE } from '../git/each-checkout';
 import { type BytePath, displayPath, pathOnDisk } from '../git/paths';
 import { refExists } from '../git/refs';
 import { CORES, type GitPlace } from '../git/run';
@@ -32,9 +33,6 @@ const OPERATION_MARKERS = Object.entries({
   sequencer: 'cherry-pick',
   BISECT_LOG: 'bisect',
 });
-
-// Keeps a command line short, and one slow checkout from holding up many.
-const LARGEST_BATCH = 32;
 
 async function readOperation(checkout: GitPlace, adminDir: string): Promise<string | undefined> {
   const names = new Set(listFolder(adminDir));
@@ -88,7 +86,7 @@ export function readChanges(repo: Repository, worktrees: Worktree[]): Promise<Ch
       }
     };
 
-    const batchCount = Math.min(readable.length, Math.max(CORES, Math.ceil(readable.length / LARGEST_BATCH)));
+    const batchCount = Math.min(readable.length, Math.max(CORES, Math.ceil(readable.length / MOST_CHECKOUTS_AT_ONCE)));
     await Promise.all(
       Array.from({ length: batchCount }, (_, batch) =>
         readBatch(readable.filter((_tree, i) => i % batchCount === batch)),

@@ -2,7 +2,7 @@ import type { Hunk } from '../git/hunks';
 
 /**
  * Whether git finds a conflict between two sets of hunks of one file. It merges hunks that do not touch. Where they do,
- * it needs both sides to have made the same text, which cannot be so if they grew by different amounts.
+ * it needs both sides to have made the same text, which cannot be so if they gained and lost different lines.
  * `undefined`: only the merge can tell.
  */
 export function hunksConflict(ours: Hunk[], theirs: Hunk[]): boolean | undefined {

@@ -1,7 +1,9 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
+import DataLoader from 'dataloader';
 import type { RowOrder } from '../../shared/order';
-import { type FlaggedPath, readFlaggedPaths } from '../git/index-flags';
+import { MOST_CHECKOUTS_AT_ONCE } from '../git/each-checkout';
+import { type FlaggedPath, haveFlaggedPaths, readFlaggedPaths } from '../git/index-flags';
 import { type BytePath, foldersAbove, pathOnDisk } from '../git/paths';
 import { writeSnapshotTree } from '../git/snapshot-tree';
 import type { Workbench } from '../history/workbench';
@@ -52,10 +54,26 @@ function reachable(files: File[]): BytePath[] {
     .sort();
 }
 
+const flagReaders = new WeakMap<Workbench, DataLoader<string, FlaggedPath[]>>();
+
+function flagReaderOf(bench: Workbench): DataLoader<string, FlaggedPath[]> {
+  const { commonDir, signal } = bench.repo;
+  const readAll = async (checkouts: readonly string[]): Promise<(FlaggedPath[] | Error)[]> => {
+    const mayHave =
+      checkouts.length === 1 || (await haveFlaggedPaths({ cwd: commonDir, signal }, checkouts).catch(() => true));
+    return Promise.all(
+      checkouts.map((cwd) => (mayHave ? readFlaggedPaths({ cwd, signal }).catch((error: Error) => error) : [])),
+    );
+  };
+  if (!flagReaders.has(bench))
+    flagReaders.set(bench, new DataLoader(readAll, { cache: false, maxBatchSize: MOST_CHECKOUTS_AT_ONCE }));
+  return flagReaders.get(bench)!;
+}
+
 async function flaggedPathsOf(bench: Workbench, checkout: string, index: Stats | undefined): Promise<FlaggedPath[]> {
   const table = bench.cache.table<FlaggedPath[]>('flagged');
   const key = digest(checkout, stampOf(index));
-  const flagged = table.get(key) ?? (await readFlaggedPaths({ cwd: checkout, signal: bench.repo.signal }));
+  const flagged = table.get(key) ?? (await flagReaderOf(bench).load(checkout));
   table.set(key, flagged);
   return flagged;
 }
