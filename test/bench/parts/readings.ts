@@ -121,9 +121,10 @@ async function trialsOf(fleet: CheckedFleet, build: FleetBuild, closers: (() => 
 export async function timeReadings(fleet: CheckedFleet) {
   const closers: (() => unknown)[] = [];
   try {
-    const trials: Trial[] = [];
-    for (const build of fleet.builds) trials.push(...(await trialsOf(fleet, build, closers)));
-    return await runTrials(trials, fleet.runs);
+    const byBuild: Trial[][] = [];
+    for (const build of fleet.builds) byBuild.push(await trialsOf(fleet, build, closers));
+    const inTurn = byBuild[0].flatMap((_, i) => byBuild.flatMap((trials) => trials[i] ?? []));
+    return await runTrials(inTurn, fleet.runs);
   } finally {
     for (const close of closers) await close();
   }
