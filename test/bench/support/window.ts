@@ -30,7 +30,8 @@ export async function openWindow(build: Build, repo: string) {
     const { json, wallMs } = await page.evaluate(
       async (call) => {
         const started = performance.now();
-        const result = await window.agentwt.call(call.name, call.input, crypto.randomUUID());
+        const packed = await window.agentwt.call(call.name, call.input, crypto.randomUUID());
+        const result = typeof packed === 'string' ? JSON.parse(packed) : packed;
         return { wallMs: performance.now() - started, json: JSON.stringify(result) };
       },
       { name, input },
