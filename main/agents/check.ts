@@ -1,13 +1,12 @@
 import type { CheckReport, OtherChange } from '../../shared/agents';
 import { messageOf } from '../../shared/errors';
 import type { Settings } from '../../shared/settings';
-import { type BytePath, displayPath, pathOnDisk } from '../git/paths';
+import { type BytePath, displayPath } from '../git/paths';
 import { reaches } from '../history/graph';
 import { Workbench } from '../history/workbench';
 import { type Inventory, readInventory } from '../inventory/inventory';
 import { labelOf } from '../inventory/worktrees';
 import { readSettings, settingsFor } from '../settings/store';
-import { lstatIfPresent } from '../system/files';
 import type { History } from '../verdicts/history';
 import { locateFiles } from './locate-files';
 import { nameRow } from './named-row';
@@ -40,7 +39,8 @@ async function describer({ inventory, settings, bench, history, own, findings }:
       findings.push(`Cannot compare ${displayPath(path)} with ${target.label}: ${messageOf(error)}`);
       return null;
     };
-    const uncommitted = side.edited.some((entry) => entry.path === path);
+    const edit = side.edited.find((entry) => entry.path === path);
+    const uncommitted = edit !== undefined;
     const [lines, clash, reading] = await Promise.all([
       comparison.changedLines(side, path).catch(unknown),
       own && touches(own, path)
@@ -49,7 +49,7 @@ async function describer({ inventory, settings, bench, history, own, findings }:
       holders,
     ]);
     const deleted = uncommitted
-      ? !lstatIfPresent(pathOnDisk(worktree.path, path))
+      ? edit.deleted
       : (await bench.diff(fork.oid, head.oid)).some((change) => change.path === path && !change.to);
     const ownHead = history.graph.find(inventory.current?.head);
     return {

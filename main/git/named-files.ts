@@ -2,25 +2,45 @@ import { createHash } from 'node:crypto';
 import { type BytePath, displayPath } from './paths';
 import { GitError, type GitPlace, readGit, recordsOf } from './run';
 import { type ChangedPath, parseStatuses } from './status';
+import { ABSENT, type Version } from './tree-diffs';
 
-/** The object at each path of a commit, or `undefined` where it has none. */
-export async function readObjectIds(
+/** Each entry of a tree object is a mode, a space, a name, a NUL and an id in binary. */
+function versionIn(tree: string, name: string, idBytes: number): Version {
+  for (let at = 0, end; (end = tree.indexOf('\0', at)) >= 0; at = end + 1 + idBytes) {
+    const space = tree.indexOf(' ', at);
+    if (end - space - 1 !== name.length || !tree.startsWith(name, space + 1)) continue;
+    const id = Buffer.from(tree.slice(end + 1, end + 1 + idBytes), 'latin1');
+    return `${tree.slice(at, space).padStart(6, '0')} ${id.toString('hex')}`;
+  }
+  return ABSENT;
+}
+
+/** For each commit, its version of each path. Git 2.39 gives a mode only with the whole folder. */
+export async function readVersions(
   place: GitPlace,
-  wanted: { commit: string; path: BytePath }[],
-): Promise<(string | undefined)[]> {
-  const names = wanted.map(({ commit, path }) => `${commit}:${path}`);
+  commits: string[],
+  paths: BytePath[],
+): Promise<Map<string, Map<BytePath, Version>>> {
+  const folderOf = (path: BytePath): string => path.slice(0, path.lastIndexOf('/') + 1);
+  const folders = [...new Set(paths.map(folderOf))];
+  const names = commits.flatMap((commit) => folders.map((folder) => `${commit}:${folder}`));
   const input = Buffer.from(names.map((name) => `${name}\0`).join(''), 'latin1');
-  const args = ['cat-file', '--batch-check=%(objectname)', '--buffer', '-z'];
+  const args = ['cat-file', '--batch=%(objectsize)', '--buffer', '-z'];
   const answers = (await readGit(place, args, { input })).stdout.toString('latin1');
   let at = 0;
-  return names.map((name) => {
+  const nextTree = (name: string): string => {
     const missing = `${name} missing\n`;
-    const answer = answers.startsWith(missing, at) ? missing : answers.slice(at, answers.indexOf('\n', at) + 1);
-    at += answer.length;
-    if (answer === missing) return undefined;
-    if (!/^[0-9a-f]+\n$/.test(answer)) throw new GitError(args, 'its answer was cut short');
-    return answer.trimEnd();
-  });
+    const header = answers.startsWith(missing, at) ? missing : answers.slice(at, answers.indexOf('\n', at) + 1);
+    const start = (at += header.length);
+    if (header === missing) return '';
+    at += Number(header) + 1;
+    if (!/^\d+\n$/.test(header) || at > answers.length) throw new GitError(args, 'its answer was cut short');
+    return answers.slice(start, at - 1);
+  };
+  const trees = new Map(names.map((name) => [name, nextTree(name)]));
+  const versionOf = (commit: string, path: BytePath): Version =>
+    versionIn(trees.get(`${commit}:${folderOf(path)}`)!, path.slice(folderOf(path).length), commit.length / 2);
+  return new Map(commits.map((commit) => [commit, new Map(paths.map((path) => [path, versionOf(commit, path)]))]));
 }
 
 /** The id that git gives these bytes. */
@@ -28,12 +48,19 @@ export function blobIdOf(content: Buffer, objectFormat: string): string {
   return createHash(objectFormat).update(`blob ${content.length}\0`).update(content).digest('hex');
 }
 
+export interface FileStatus extends ChangedPath {
+  /** The index no longer has it. */
+  dropped: boolean;
+}
+
 /** `git status` for the named files alone. */
-export async function readStatusOfFiles(checkout: GitPlace, paths: BytePath[]): Promise<ChangedPath[]> {
+export async function readStatusOfFiles(checkout: GitPlace, paths: BytePath[]): Promise<FileStatus[]> {
   const format = ['--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames', '--untracked-files=all'];
   const result = await readGit(checkout, ['--git-dir=.git', 'status', ...format, '--', ...paths.map(displayPath)]);
   if (result.stderr.includes('Permission denied')) throw new GitError(['status'], result.stderr);
-  return parseStatuses(recordsOf(result, '\0', 'latin1'))
-    .flat()
-    .filter(({ path }) => paths.includes(path));
+  const records = recordsOf(result, '\0', 'latin1');
+  const [entries] = parseStatuses(records);
+  if (!entries) throw new GitError(['status'], 'its answer was cut short');
+  const dropped = new Set(records.map((record) => /^1 D(?:\S+ ){7}(.*)/s.exec(record)?.[1]));
+  return entries.filter(({ path }) => paths.includes(path)).map((one) => ({ ...one, dropped: dropped.has(one.path) }));
 }

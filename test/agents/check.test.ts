@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -168,3 +168,32 @@ test('reads a worktree that is in the middle of a merge, and leaves a merge driv
   repo.write({ '.gitattributes': '*.ts merge=union\n' });
   expect((await others(mine)).stuck.conflicts).toBeNull();
 });
+
+test.for(['plain', 'index.version=4', 'core.splitIndex=true'])(
+  'a change that is only staged, or only of mode, counts: %s',
+  async (setting) => {
+    const { repo, mine } = shop();
+    if (setting !== 'plain') repo.git('config', ...setting.split('='));
+    mine.write({ [FILE]: lines({ 10: 'mine' }), 'new.txt': 'mine\n' });
+    const staged = repo.worktree('staged').write({ [FILE]: lines({ 10: 'staged' }), 'new.txt': 'staged\n' });
+    staged.git('add', '.');
+    staged.write({ [FILE]: lines(), 'new.txt': null });
+    repo.worktree('dropped').git('rm', '-q', '--cached', FILE);
+    chmodSync(join(repo.worktree('mode').path, FILE), 0o755);
+    repo.worktree('staged-mode').git('update-index', '--chmod=+x', FILE);
+    repo.worktree('untouched');
+
+    const found = await others(mine);
+    expect(Object.keys(found)).toEqual(['dropped', 'staged', 'mode', 'staged-mode']);
+    expect(found).toMatchObject({
+      dropped: { uncommitted: true, deleted: true, conflicts: true },
+      staged: { uncommitted: true, lines: [{ start: 10, end: 10 }], conflicts: true },
+      mode: { uncommitted: true, lines: [], conflicts: false },
+      'staged-mode': { uncommitted: true, lines: [], conflicts: false },
+    });
+    const added = await others(mine, 'new.txt');
+    expect([Object.keys(added), added.staged.conflicts, added.staged.deleted]).toEqual([['staged'], true, undefined]);
+    repo.git('config', 'core.fileMode', 'false');
+    expect(await others(mine)).not.toHaveProperty('mode');
+  },
+);
