@@ -51,7 +51,7 @@ export const row = z.object({
   head: z.string().optional(),
   subject: z.string().optional(),
   committed_at: z.string().optional(),
-  standing: standing.optional(),
+  standing: standing.nullish(),
   expected_path: z.string().optional(),
   tool: z.string().optional().describe('The tool whose scratch worktree this is.'),
   set: setMembership.optional(),
@@ -62,9 +62,11 @@ export const row = z.object({
   locked: z.string().optional().describe("Git's reason, which may be empty."),
   holds_queued_branch: z.string().optional(),
   moved_under: z
-    .object({ from: z.string() })
+    .object({ from: z.string(), edited: z.int().nonnegative() })
     .optional()
-    .describe('Its branch was moved under it. `from` is the commit that its files are still at.'),
+    .describe(
+      'Its branch was moved under it. `from` is the commit that its files are still at, and `edited` counts the tracked files that were changed since.',
+    ),
   from: z.string().nullish(),
   counts: z.object({ default: distance.nullable(), from: distance.nullish() }).nullish(),
   verdicts: verdicts.nullable(),

@@ -49,6 +49,7 @@ const diagnosticCode = z.enum([
   'worktree.locked',
   'worktree.migration_verification_failed',
   'worktree.trunk_unknown',
+  'worktree.primary_unknown',
   'worktree.case_collision',
   'worktree.cross_device',
 ]);
@@ -68,7 +69,7 @@ export type Diagnostic = z.infer<typeof diagnostic>;
 const worktreeState = z.object({
   path: z.string(),
   kind: z.enum(['primary', 'linked']),
-  standing,
+  standing: standing.optional().describe('Absent when it is unknown where the worktree belongs.'),
   branch: z.string().optional(),
   label: z.string(),
   head: z.string().optional(),
@@ -103,8 +104,11 @@ const findings = z.array(z.string()).describe('What could not be read, in words.
 
 const layoutHeader = z.object({
   schema: z.literal('agentwt/worktree-topology/v1'),
-  repository: z.object({ primary_worktree: z.string(), git_common_dir: z.string(), name: z.string() }),
-  container: z.object({ path: z.string(), suffix: z.string(), exists: z.boolean() }),
+  repository: z.object({ primary_worktree: z.string().optional(), git_common_dir: z.string(), name: z.string() }),
+  container: z
+    .object({ path: z.string(), suffix: z.string(), exists: z.boolean() })
+    .optional()
+    .describe('Absent while the primary checkout is unknown.'),
   trunk: z.object({ branch: z.string().optional(), source: trunkSource, checked_out_at: z.string().optional() }),
 });
 export type LayoutHeader = z.infer<typeof layoutHeader>;
@@ -148,7 +152,10 @@ export type InspectReport = z.infer<typeof inspectReport>;
 
 export const whereReport = layoutHeader.extend({
   worktree: worktreeState,
-  canonical: z.boolean().describe('Canonical, detached, or the primary checkout on the trunk.'),
+  canonical: z
+    .boolean()
+    .optional()
+    .describe('Canonical, detached, or the primary checkout on the trunk. Absent when unknown.'),
   repository_errors: tally,
   findings,
 });

@@ -43,8 +43,8 @@ export async function rewriteFiles(checkout: string, paths: BytePath[]): Promise
   if (paths.length > 0) await changeGit(withoutHooks({ cwd: checkout }), args, { input: pathList(paths) });
 }
 
-/** How many paths of the index differ from `commit`. */
-export async function countStagedAgainst(checkout: GitPlace, commit: string): Promise<number> {
+/** The paths of the index that differ from `commit`. */
+export async function readStagedAgainst(checkout: GitPlace, commit: string): Promise<BytePath[]> {
   const query = ['diff-index', '--cached', '--name-only', '--no-renames', '--ignore-submodules=none', '-z'];
-  return recordsOf(await readGit(checkout, [...query, commit, '--'])).length;
+  return recordsOf(await readGit(checkout, [...query, commit, '--']), '\0', 'latin1') as BytePath[];
 }

@@ -1,10 +1,13 @@
 import { basename } from 'node:path';
-import { countStagedAgainst } from '../git/branch-moves';
+import type { Row } from '../../shared/status';
+import { readStagedAgainst } from '../git/branch-moves';
 import { type ReflogEntry, readReflogs } from '../git/reflogs';
 import { LOCAL_PREFIX } from '../git/refs';
 import type { Changes, ChangesByWorktree } from '../inventory/changes';
 import type { Inventory, Repository } from '../inventory/inventory';
 import type { Worktree } from '../inventory/worktrees';
+
+type MovedUnder = NonNullable<Row['moved_under']>;
 
 /** Reflog messages of the commands that a user runs in a checkout, knowing what they do to its index. */
 const BY_HAND = /^(commit|reset|merge|pull|rebase|checkout|cherry-pick|revert|am|clone|initial pull)\b/;
@@ -23,23 +26,26 @@ export async function findMovedUnder(
   repo: Repository,
   { path, branch, head, primary, adminDir }: Worktree,
   changes: Changes,
-): Promise<{ from: string } | undefined> {
+): Promise<MovedUnder | undefined> {
   const staged = changes.paths.filter((entry) => entry.staged).length;
   if (staged === 0 || changes.inProgress || !branch || !head || !adminDir) return undefined;
   const [ownRef, branchRef] = [primary ? 'HEAD' : `worktrees/${basename(adminDir)}/HEAD`, LOCAL_PREFIX + branch];
   const reflogs = await readReflogs(repo, [ownRef, branchRef]);
   const stops = earlierStops(head, reflogs.get(ownRef) ?? [], reflogs.get(branchRef) ?? []);
-  const counts = await Promise.all(stops.map((oid) => countStagedAgainst({ cwd: path, signal: repo.signal }, oid)));
-  const fewest = Math.min(...counts);
-  return fewest < staged ? { from: stops[counts.indexOf(fewest)]! } : undefined;
+  const place = { cwd: path, signal: repo.signal };
+  const tried = await Promise.all(stops.map(async (from) => ({ from, own: await readStagedAgainst(place, from) })));
+  const [nearest] = tried.sort((a, b) => a.own.length - b.own.length);
+  if (!nearest || nearest.own.length >= staged) return undefined;
+  const onDisk = changes.paths.filter(({ unstaged, conflicted }) => unstaged || conflicted);
+  return { from: nearest.from, edited: new Set([...nearest.own, ...onDisk.map((entry) => entry.path)]).size };
 }
 
 /** By worktree path. Where it cannot be told, the staged changes show as they are. */
 export async function findAllMovedUnder(
   { repo, worktrees }: Inventory,
   changes: ChangesByWorktree,
-): Promise<Map<string, { from: string }>> {
-  const found = new Map<string, { from: string }>();
+): Promise<Map<string, MovedUnder>> {
+  const found = new Map<string, MovedUnder>();
   const inspect = async (worktree: Worktree): Promise<void> => {
     const own = changes.get(worktree.path);
     const moved = own && !(own instanceof Error) && (await findMovedUnder(repo, worktree, own));

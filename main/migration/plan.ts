@@ -68,7 +68,7 @@ export function diagnoseWay(scene: Scene, trip: Trip, leaving: Trip[]): Diagnost
 
 function isMovable({ placements }: Scene, worktree: Worktree | undefined): worktree is Worktree & { adminDir: string } {
   const place = worktree && placements.worktrees.get(worktree.path);
-  return !!place?.expected_path && ['misplaced', 'ephemeral'].includes(place.standing) && isReadable(worktree!);
+  return !!place?.expected_path && ['misplaced', 'ephemeral'].includes(place.standing ?? '') && isReadable(worktree!);
 }
 
 function isEphemeral({ placements }: Scene, { path }: Worktree): boolean {
@@ -103,7 +103,7 @@ export async function planMigration(request: MigrationRequest, signal?: AbortSig
       ? named.some((one) => one.worktree === worktree)
       : request.ephemeral || !isEphemeral(scene, worktree);
   const chosen = inventory.worktrees.filter((one) => isMovable(scene, one)).filter(isWanted);
-  if (chosen.length > 0) requirePrimary(inventory);
+  if (chosen.length > 0 || !placements.primary) requirePrimary(inventory);
   const diagnosticsOf = ({ path }: Worktree): Diagnostic[] => placements.worktrees.get(path)!.diagnostics;
 
   const [changes, trips] = await Promise.all([

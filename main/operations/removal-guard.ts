@@ -32,6 +32,7 @@ function adviceFor(code: string, { id, label }: Row): Advice {
     nested_checkout: MOVE_REPOSITORY,
     changes_unknown: MAKE_READABLE,
     uncommitted: forced('Commit what should stay.'),
+    moved_under: forced(`Bring its files level first, with the command that ${run('status')} gives.`),
     not_landed: forced(`Land it first, with ${run('merge', label)}.`),
     reverted: forced('Land it again if it is still wanted.'),
     verdict_unknown: forced(`The findings of ${run('status')} say why.`),

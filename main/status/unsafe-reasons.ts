@@ -18,7 +18,8 @@ function commitReasons({ verdicts, contained_in, worktree, label }: Row): Reason
   return [{ code: 'not_landed', message }];
 }
 
-function fileReasons({ dirty }: Row, worktree: Worktree, changes: Changes | undefined, inner: Worktree[]): Reason[] {
+function fileReasons(row: Row, worktree: Worktree, changes: Changes | undefined, inner: Worktree[]): Reason[] {
+  const { dirty, moved_under: moved } = row;
   const reasons: Reason[] = [];
   const add = (code: string, message: string): void => void reasons.push({ code, message });
   if (worktree.primary) add('primary', 'It is the primary checkout.');
@@ -28,8 +29,12 @@ function fileReasons({ dirty }: Row, worktree: Worktree, changes: Changes | unde
   else if (!worktree.exists) add('missing', 'Its folder is gone or has moved, so what it holds is unknown.');
   else if (!dirty) add('changes_unknown', 'Whether it has uncommitted work is unknown.');
   if (dirty?.in_progress) add('in_progress', `A ${dirty.in_progress} is in progress.`);
-  if (changes && dirty && !dirty.clean) {
-    add('uncommitted', `It has ${count(changes.paths.length - dirty.noise, 'uncommitted file')}.`);
+  // Still a reason: the commit that its files are at may be on no branch any more.
+  if (moved)
+    add('moved_under', `Its branch was moved under it, and its files are still those of ${shortOid(moved.from)}.`);
+  if (changes && dirty) {
+    const files = moved ? moved.edited + dirty.untracked : changes.paths.length - dirty.noise;
+    if (files > 0) add('uncommitted', `It has ${count(files, 'uncommitted file')}.`);
   }
   if (worktree.primary) return reasons;
 

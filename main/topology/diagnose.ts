@@ -76,6 +76,10 @@ function diagnoseMisplaced(site: Site, worktree: Worktree, expected: string | un
 
 function diagnoseStanding(site: Site, worktree: Worktree, { standing, expected_path, tool }: Place): Diagnostic[] {
   const { path, branch } = worktree;
+  if (standing === null) {
+    const message = `Where ${branch} belongs is unknown, as the primary checkout's path is. Look at it from there.`;
+    return [diagnose('primary_unknown', worktree, message, ownCommand('topology'))];
+  }
   if (standing === 'misplaced') return diagnoseMisplaced(site, worktree, expected_path);
   if (standing === 'detached') {
     const message = `${path} is on no branch, so it has no place of its own and is never moved.`;

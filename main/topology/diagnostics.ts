@@ -20,6 +20,7 @@ const SEVERITIES: Record<Condition, Diagnostic['severity']> = {
   trunk_in_linked_worktree: 'warning',
   locked: 'warning',
   trunk_unknown: 'warning',
+  primary_unknown: 'warning',
   case_collision: 'warning',
   detached: 'info',
   cross_device: 'info',

@@ -6,7 +6,7 @@ import { LOCAL_PREFIX } from '../git/refs';
 import { readInventory } from '../inventory/inventory';
 import { diagnoseDestination } from './destination';
 import { diagnose, ownCommand } from './diagnostics';
-import { branchNameFault } from './layout';
+import { branchNameFault, primaryUnknown } from './layout';
 import { survey } from './survey';
 
 export async function inspectBranch(folder: string, name: string, signal?: AbortSignal): Promise<InspectReport> {
@@ -20,10 +20,11 @@ export async function inspectBranch(folder: string, name: string, signal?: Abort
   const { repo, trunk } = inventory;
   const checkouts = inventory.worktrees.filter((worktree) => worktree.branch === branch);
   const { placements, states, findings } = await survey(inventory, checkouts);
+  if (!placements.primary) throw primaryUnknown(inventory);
   const worktree = states.find(({ standing }) => standing === 'canonical') ?? states[0];
 
   const belongsInPrimary = branch === trunk.branch && !repo.bare;
-  const expected = belongsInPrimary ? repo.path : join(placements.container, branch);
+  const expected = belongsInPrimary ? placements.primary : join(placements.container, branch);
   const canonical = belongsInPrimary ? states[0]?.kind === 'primary' : worktree?.standing === 'canonical';
   const diagnostics = states.flatMap((state) => state.diagnostics);
   if (!worktree && !belongsInPrimary) {

@@ -1,5 +1,6 @@
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { AgentwtError } from '../../shared/errors';
+import { gitDirAt } from '../git/git-dirs';
 import type { Inventory } from '../inventory/inventory';
 import { realPath } from '../system/files';
 
@@ -16,26 +17,47 @@ export function resolvedPath(path: string): string {
   }
 }
 
-/** The folder below which every linked worktree belongs. */
-export function containerOf({ repo, worktrees }: Inventory): string {
-  // Git does not record where the checkout of a separate git dir is, but a worktree that is at home shows it.
-  if (worktrees[0]?.primary && worktrees[0].fault) {
-    for (const { path, branch } of worktrees) {
-      const below = branch && join(sep, branch);
-      if (below && path.endsWith(CONTAINER_SUFFIX + below)) return path.slice(0, -below.length);
-    }
+function isCheckoutOf(folder: string, commonDir: string): boolean {
+  try {
+    return folder !== commonDir && gitDirAt(folder) === commonDir;
+  } catch {
+    return false;
   }
-  return (repo.bare && basename(repo.path) === '.bare' ? dirname(repo.path) : repo.path) + CONTAINER_SUFFIX;
 }
 
-/** Without the primary checkout, the container and the tools' scratch folders are only a guess. */
-export function requirePrimary({ repo, worktrees: [first] }: Inventory): void {
-  if (!first?.primary || !first.fault) return;
-  throw new AgentwtError(
+/**
+ * Git does not record where the checkout of a separate git dir is. A worktree that lies in it, or in its container,
+ * leads to it, and its `.git` file is the proof. Otherwise it is unknown.
+ */
+export function primaryPathOf({ repo, worktrees }: Inventory): string | undefined {
+  if (!worktrees[0]?.primary || !worktrees[0].fault) return repo.path;
+  const folders = new Set(worktrees.slice(1).map(({ path }) => path));
+  for (const folder of folders) {
+    const candidate = folder.endsWith(CONTAINER_SUFFIX) ? folder.slice(0, -CONTAINER_SUFFIX.length) : folder;
+    if (isCheckoutOf(candidate, repo.commonDir)) return candidate;
+    folders.add(dirname(folder));
+  }
+  return undefined;
+}
+
+/** The folder below which every linked worktree belongs. While the primary is unknown, the git dir stands in for it. */
+export function containerOf(inventory: Inventory): string {
+  const { path, bare } = inventory.repo;
+  return (bare && basename(path) === '.bare' ? dirname(path) : (primaryPathOf(inventory) ?? path)) + CONTAINER_SUFFIX;
+}
+
+export function primaryUnknown({ repo }: Inventory): AgentwtError {
+  return new AgentwtError(
     'primary_unknown',
     `Git does not record where the primary checkout of ${repo.commonDir} is, so it is unknown where worktrees belong.`,
     'Run it in the primary checkout, or name that with -C DIR.',
   );
+}
+
+/** Making or moving a worktree reads the primary checkout too. */
+export function requirePrimary(inventory: Inventory): void {
+  const [first] = inventory.worktrees;
+  if (first?.primary && first.fault) throw primaryUnknown(inventory);
 }
 
 /** Why no worktree path can be derived from this name. It holds git's own rules for a branch. */

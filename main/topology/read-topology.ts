@@ -18,11 +18,12 @@ async function readMerged({ repo, trunk }: Inventory): Promise<{ merged?: Set<st
 }
 
 function isSettled({ standing, dirty }: WorktreeState): boolean {
-  return standing !== 'ephemeral' && dirty?.clean === true && !dirty.in_progress;
+  return standing !== undefined && standing !== 'ephemeral' && dirty?.clean === true && !dirty.in_progress;
 }
 
 function describeBranches(inventory: Inventory, surveyed: Survey, merged: Set<string> | undefined): BranchState[] {
   const { repo, trunk, branches } = inventory;
+  const { primary, container } = surveyed.placements;
   const checkouts = new Map<string | undefined, WorktreeState[]>();
   for (const state of surveyed.states) checkouts.set(state.branch, [...(checkouts.get(state.branch) ?? []), state]);
 
@@ -34,7 +35,7 @@ function describeBranches(inventory: Inventory, surveyed: Survey, merged: Set<st
       name,
       head,
       trunk: isTrunk,
-      expected_path: isTrunk && !repo.bare ? repo.path : expectedPathOf(surveyed.placements.container, name),
+      expected_path: primary && (isTrunk && !repo.bare ? primary : expectedPathOf(container, name)),
       worktree: own[0]?.path,
       upstream,
       // A shallow history can prove that a branch was merged, but not that it was not.

@@ -40,11 +40,11 @@ export function issueOf(branch: string | undefined, issueIds: Set<string>): stri
   return undefined;
 }
 
-function headerOf({ repo, trunk, worktrees }: Inventory, container: string): LayoutHeader {
+function headerOf({ repo, trunk, worktrees }: Inventory, { primary, container }: Placements): LayoutHeader {
   return {
     schema: 'agentwt/worktree-topology/v1',
-    repository: { primary_worktree: repo.path, git_common_dir: repo.commonDir, name: repo.name },
-    container: { path: container, suffix: CONTAINER_SUFFIX, exists: existsSync(container) },
+    repository: { primary_worktree: primary, git_common_dir: repo.commonDir, name: repo.name },
+    container: primary ? { path: container, suffix: CONTAINER_SUFFIX, exists: existsSync(container) } : undefined,
     trunk: {
       branch: trunk.branch,
       source: trunk.source,
@@ -62,6 +62,7 @@ export async function survey(inventory: Inventory, wanted: Worktree[]): Promise<
 
   const states = wanted.map((worktree): WorktreeState => {
     const { path, branch, head, exists, locked, prunable } = worktree;
+    const placement = placements.worktrees.get(path)!;
     const own = changes.get(path);
     if (own instanceof Error) findings.push(own.message);
     const known = own instanceof Error ? undefined : own;
@@ -80,8 +81,9 @@ export async function survey(inventory: Inventory, wanted: Worktree[]): Promise<
       dirty: known && countChanges([...known.paths, ...nested], known.inProgress),
       upstream: branch ? inventory.refs.get(LOCAL_PREFIX + branch)?.upstream : undefined,
       issue: issueOf(branch, issueIds),
-      ...placements.worktrees.get(path)!,
+      ...placement,
+      standing: placement.standing ?? undefined,
     };
   });
-  return { header: headerOf(inventory, placements.container), placements, states, issueIds, findings };
+  return { header: headerOf(inventory, placements), placements, states, issueIds, findings };
 }

@@ -42,7 +42,8 @@ export async function readWhere(folder: string, path?: string, signal?: AbortSig
   return {
     ...header,
     worktree,
-    canonical: standing === 'primary' ? diagnostics.length === 0 : standing === 'canonical' || standing === 'detached',
+    canonical:
+      standing && (standing === 'primary' ? diagnostics.length === 0 : ['canonical', 'detached'].includes(standing)),
     repository_errors: countSeverity(allDiagnostics(placements), 'error'),
     findings,
   };

@@ -5,7 +5,7 @@ import { view } from '../../main/hosts/cli/views/status';
 import { changeSettings } from '../../main/settings/store';
 import { branchWarningsOf } from '../../shared/landing-words';
 import { call, rowOf } from '../support/call';
-import { succeed } from '../support/operate';
+import { operate, refusalCodes, succeed } from '../support/operate';
 import { shop } from './scenes';
 
 const print = (document: Parameters<typeof view>[0]) => render(view(document), { columns: Infinity, color: false });
@@ -19,7 +19,7 @@ test.for(['here', 'elsewhere'])('a branch that was moved from %s is named so, an
   }
   const document = await call(repo, 'status');
   const row = rowOf(document, 'main');
-  expect([row.moved_under, document.train?.steps]).toEqual([{ from }, []]);
+  expect([row.moved_under, document.train?.steps]).toEqual([{ from, edited: 1 }, []]);
   expect(await print(document)).toContain('branch moved under it');
 
   execSync(branchWarningsOf(row)[0].remedy);
@@ -44,7 +44,7 @@ test('a linked worktree is noticed too, but not a soft reset', async () => {
   expect(rowOf(await call(repo, 'status'), 'cart').moved_under).toBeUndefined();
   cart.git('reset', '-q', '--soft', from);
   repo.git('update-ref', 'refs/heads/cart', 'main');
-  expect(rowOf(await call(repo, 'status'), 'cart').moved_under).toEqual({ from });
+  expect(rowOf(await call(repo, 'status'), 'cart').moved_under).toEqual({ from, edited: 0 });
 });
 
 test('a queued branch gives one warning, and nothing else changes', async () => {
@@ -54,4 +54,18 @@ test('a queued branch gives one warning, and nothing else changes', async () => 
   expect(document.rows.map((row) => row.holds_queued_branch)).toEqual(['main', undefined]);
   expect((await print(document)).match(/switch --detach/g)).toHaveLength(1);
   await succeed(repo, 'merge', { target: 'cart' });
+});
+
+test('the move is a reason of its own, and only real edits count as uncommitted', async () => {
+  const { repo, cart } = shop();
+  const from = cart.head();
+  repo.git('update-ref', 'refs/heads/cart', 'main');
+  expect(refusalCodes(await operate(repo, 'remove', { targets: ['cart'] }))).toEqual(['moved_under']);
+
+  cart.write({ 'staged.ts': 'one\n' }).git('add', 'staged.ts');
+  cart.write({ 'staged.ts': 'two\n', 'new.ts': 'new\n', '.DS_Store': '' });
+  expect(rowOf(await call(repo, 'status'), 'cart').unsafe_reasons).toEqual([
+    { code: 'moved_under', message: expect.stringContaining(from.slice(0, 7)) },
+    { code: 'uncommitted', message: 'It has 2 uncommitted files.' },
+  ]);
 });

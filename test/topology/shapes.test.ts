@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { call, rowOf } from '../support/call';
 import { sandbox } from '../support/isolate';
@@ -155,4 +155,24 @@ describe.for(['topology', 'status'] as const)('%s names the cause and the remedy
     beforeGit('export GIT_TEST_ASSUME_DIFFERENT_OWNER=1');
     await refusal(repo, 'repository_distrusted', `safe.directory ${repo.path}`);
   });
+});
+
+test('with a separate git dir, a standing is unknown until the primary checkout is proven', async () => {
+  const repo = SHAPES['separate git dir']();
+  const strays = ['store-wt/cart', 'other-wt/tax'].map((at) =>
+    repo.worktree(basename(at), { path: join(sandbox(), at) }),
+  );
+  const [cart] = strays;
+  const standings = async () => (await call(cart, 'status')).rows.map(({ standing }) => standing);
+
+  expect(await standings()).toEqual(['primary', null, null]);
+  const topology = await call(cart, 'topology');
+  expect(JSON.stringify(topology)).not.toMatch(/"(container|expected_path|primary_worktree)"/);
+  expect(topology.diagnostics.map(({ code }) => code)).toEqual(strays.map(() => 'worktree.primary_unknown'));
+  expect(await call(cart, 'where')).not.toHaveProperty('canonical');
+  await expect(call(cart, 'inspect', { branch: 'cart' })).rejects.toMatchObject({ code: 'primary_unknown' });
+
+  repo.worktree('scratch', { path: join(repo.path, '.claude/worktrees/scratch') });
+  expect((await standings()).sort()).toEqual(['ephemeral', 'misplaced', 'misplaced', 'primary']);
+  expect((await call(cart, 'inspect', { branch: 'cart' })).expected_path).toBe(`${repo.path}-wt/cart`);
 });

@@ -13,7 +13,8 @@ const STANDING_TONES: Record<Standing, Tone> = {
 const SEVERITY_TONES: Record<Diagnostic['severity'], Tone> = { error: 'bad', warning: 'warn', info: 'quiet' };
 
 export function standingLine({ standing, tool, locked }: WorktreeState): Line {
-  return joined([toned(STANDING_TONES[standing], standing), tool, locked !== undefined && toned('warn', 'locked')]);
+  const word = standing ? toned(STANDING_TONES[standing], standing) : toned('warn', '? unknown');
+  return joined([word, tool, locked !== undefined && toned('warn', 'locked')]);
 }
 
 export function editsLine({ staged, unstaged, untracked, conflicted, clean, in_progress }: DirtyState): Line {

@@ -22,7 +22,8 @@ function nameCell({ label, worktree, standing, locked }: Row): Line {
   const notable = standing !== 'canonical' && standing !== 'primary' && standing !== 'detached' && standing;
   return joined([
     worktree ? label : toned('quiet', label),
-    notable && toned(standing === 'ephemeral' ? 'quiet' : 'warn', notable),
+    standing === null && toned('warn', 'place unknown'),
+    !!notable && toned(standing === 'ephemeral' ? 'quiet' : 'warn', notable),
     locked !== undefined && toned('warn', 'locked'),
   ]);
 }

@@ -32,7 +32,7 @@ export function view(topology: RepositoryTopology): Block[] {
     ]),
     factTable({
       Trunk: joined([trunk.branch ?? toned('warn', 'unknown'), toned('quiet', TRUNK_SOURCES[trunk.source])]),
-      Container: container.path,
+      Container: container?.path ?? toned('warn', 'unknown'),
     }),
     '',
     {

@@ -4,7 +4,8 @@ import { diagnosticSection, factTable, findingSection, worktreeFacts } from '../
 import { type Block, joined, toned } from '../view';
 
 export function view({ repository, trunk, worktree, canonical, repository_errors, findings }: WhereReport): Block[] {
-  const placed = canonical ? toned('good', 'where it belongs') : toned('warn', 'not where it belongs');
+  const away = canonical === false ? 'not where it belongs' : 'unknown where it belongs';
+  const placed = canonical ? toned('good', 'where it belongs') : toned('warn', away);
   const errors = [`The layout has ${count(repository_errors, 'error')}: `, toned('accent', 'agentwt topology')];
   return [
     joined([toned('strong', worktree.label), repository.name, placed]),
