@@ -48,8 +48,9 @@ function linkObjects(source: string, target: string): boolean {
   }
 }
 
+/** Two data folders can share a private root, and neither sees the entries with which the other needs a history. */
 export function historyPathOf({ commonDir, objectFormat }: Repository, near: Surroundings): string {
-  const key = createHash('sha256').update(`${objectFormat} ${commonDir}`).digest('hex').slice(0, 16);
+  const key = createHash('sha256').update(`${objectFormat} ${commonDir}\0${dataPath()}`).digest('hex').slice(0, 16);
   return join(archiveRootFor(join(commonDir, 'objects'), near) ?? dataPath('archive'), 'history', `${key}.git`);
 }
 

@@ -1,12 +1,15 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { takeLocks, tryLocks } from '../../main/operations/lock';
 import { readSettings } from '../../main/settings/store';
-import { expectSound, landed, landedScene, stateOf } from '../archive/scene';
+import { collectGarbage, expectSound, landed, landedScene, rewriteTrunk, stateOf } from '../archive/scene';
 import { call } from '../support/call';
 import { CLI } from '../support/cli';
+import { sandbox } from '../support/isolate';
 import { succeed } from '../support/operate';
-import { makeRepo } from '../support/repo';
+import { describeFolder, makeRepo } from '../support/repo';
 
 /** Starts every call at once, each in a process of its own, on one data folder. */
 function together({ path }, ...calls: string[][]) {
@@ -44,4 +47,38 @@ test('changes to the settings from several processes are all kept', async () => 
   const repos = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => makeRepo(null, { name }));
   await together(repos[0], ...repos.map(({ path }) => ['repo', 'add', path]));
   expect((await readSettings()).repositories.map(({ path }) => path).sort()).toEqual(repos.map(({ path }) => path));
+});
+
+test.skipIf(!existsSync('/dev/shm'))(
+  "a purge from one data folder leaves another's entries their history",
+  async () => {
+    const drive = mkdtempSync('/dev/shm/agentwt-test-');
+    onTestFinished(() => rmSync(drive, { recursive: true, force: true }));
+    const useHome = (name) => (process.env.AGENTWT_HOME = join(drive, name));
+    const { repo, cart } = landedScene();
+    const [before] = [cart, landed(repo, 'tax')].map(stateOf);
+    for (const name of ['cart', 'tax']) {
+      useHome(name);
+      await succeed(repo, 'remove', { targets: [name], delete_branch: true });
+    }
+    await succeed(repo, 'archive_purge', { ids: ['tax'] });
+    rewriteTrunk(repo);
+    collectGarbage(repo);
+
+    useHome('cart');
+    await succeed(repo, 'archive_restore', { ids: ['cart'] });
+    expect(stateOf(cart)).toEqual(before);
+    expectSound(repo);
+  },
+);
+
+test('two data folders take turns on one repository, and leave nothing in it', async () => {
+  const repo = makeRepo();
+  const [locks, before] = [[join(repo.path, '.git')], describeFolder(repo.path)];
+  const release = await takeLocks(locks, 'merge', { cwd: repo.path });
+  process.env.AGENTWT_HOME = join(sandbox(), 'other');
+  expect(tryLocks(locks, 'migrate')).toBeUndefined();
+  release();
+  tryLocks(locks, 'migrate')();
+  expect(describeFolder(repo.path)).toEqual(before);
 });

@@ -22,8 +22,9 @@ function watch(owner: object, method: string, isChange: (...args: never[]) => bo
   });
 }
 
-const isLasting = (...args: unknown[]) =>
-  !args.slice(0, 2).some((path) => disposable.some((folder) => String(path).startsWith(folder)));
+const isDisposable = (path: string) =>
+  path.includes('agentwt-turn') || disposable.some((folder) => path.startsWith(folder));
+const isLasting = (...args: unknown[]) => !args.slice(0, 2).map(String).some(isDisposable);
 for (const method of CHANGES) {
   watch(fs, `${method}Sync`, isLasting);
   watch(fs.promises, method, isLasting);

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { type ProcessStat, readProcessStat } from '../../system/processes';
 import { parseStartDate, type ProcessFacts, type ProcessTable } from './table';
 
 // Fixed by the kernel's interface, whatever its own clock rate.
@@ -17,25 +18,11 @@ function attempt<Value>(read: () => Value): Value | undefined {
 const textAt = (path: string): string | undefined => attempt(() => readFileSync(path, 'utf8'));
 const linkAt = (path: string): string | undefined => attempt(() => readlinkSync(path));
 
-interface Stat extends ProcessFacts {
-  ticks: string;
-  ended: boolean;
-}
+type Stat = ProcessStat & ProcessFacts;
 
 function readStat(pid: number): Stat | undefined {
-  const stat = textAt(`/proc/${pid}/stat`);
-  if (!stat) return undefined;
-  // The name may hold spaces and brackets.
-  const nameEnd = stat.lastIndexOf(')');
-  const fields = stat.slice(nameEnd + 2).split(' ');
-  return {
-    pid,
-    parent: Number(fields[1]),
-    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
-    command: textAt(`/proc/${pid}/cmdline`)?.replaceAll('\0', ' ').trim() ?? '',
-    ticks: fields[19] ?? '',
-    ended: fields[0] === 'Z' || fields[0] === 'X',
-  };
+  const stat = attempt(() => readProcessStat(pid));
+  return stat && { ...stat, pid, command: textAt(`/proc/${pid}/cmdline`)?.replaceAll('\0', ' ').trim() ?? '' };
 }
 
 function startedAs(stat: Stat, token: string): boolean | undefined {
