@@ -1,6 +1,6 @@
 import { normalize } from 'node:path';
 import { shortRefName } from './refs';
-import { type GitPlace, readGit, recordsOf } from './run';
+import { GitError, type GitPlace, readGit, recordsOf } from './run';
 
 export interface Registration {
   path: string;
@@ -34,5 +34,7 @@ function parseWorktreeList(fields: string[]): Registration[] {
 export async function readRegistrations(place: GitPlace): Promise<Registration[]> {
   const list = (): ReturnType<typeof readGit> => readGit(place, ['worktree', 'list', '--porcelain', '-z']);
   // The list fails while another program is halfway through adding or removing a worktree.
-  return parseWorktreeList(recordsOf(await list().catch(list)));
+  const again = (error: unknown): ReturnType<typeof list> =>
+    error instanceof GitError && error.stderr.includes('fatal:') ? list() : Promise.reject(error);
+  return parseWorktreeList(recordsOf(await list().catch(again)));
 }

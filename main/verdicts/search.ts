@@ -30,6 +30,8 @@ interface Trial {
   /** Files that are known not to hold the change. */
   ruledOut: Set<Touch>;
   mergesLeft: number;
+  /** What the rounds had no merge left for. It is tried when no round has found the change. */
+  passedOver: Candidate[];
 }
 
 // A landing usually comes soon after the fork, so the first few candidates are tried alone.
@@ -111,7 +113,7 @@ export class Search {
       const start = startOf(range);
       return !change.replayed && (await this.holds(start, change)) ? start : undefined;
     }
-    const trial: Trial = { change, changes, ruledOut: new Set(), mergesLeft: MOST_MERGES };
+    const trial: Trial = { change, changes, ruledOut: new Set(), mergesLeft: MOST_MERGES, passedOver: [] };
     const candidates = candidatesFor(changes, range, this.index, trial.ruledOut);
     const largestRound = Math.max(FIRST_ROUND, Math.floor(MOST_FILES_PER_ROUND / changes.length));
     for (let size = FIRST_ROUND; trial.mergesLeft > 0; size = Math.min(size * 8, largestRound)) {
@@ -121,9 +123,10 @@ export class Search {
       const found =
         (await this.confirm(identical.slice(0, 1), trial)) ??
         (await this.confirm(this.rank(await this.sift(fresh, trial), changes), trial));
-      if (found || round.length < size) return found;
+      if (found) return found;
+      if (round.length < size) break;
     }
-    return undefined;
+    return this.confirm(trial.passedOver.splice(0), trial, MOST_MERGES);
   }
 
   /** Drops the candidates that lack the lines of an edit, starting with the file that has the fewest versions to read. */
@@ -161,12 +164,16 @@ export class Search {
     return [earliest, ...scored.sort((a, b) => b.likeness - a.likeness).map(({ candidate }) => candidate)];
   }
 
-  private async confirm(candidates: Candidate[], trial: Trial): Promise<Commit | undefined> {
+  private async confirm(candidates: Candidate[], trial: Trial, most = MERGES_PER_ROUND): Promise<Commit | undefined> {
     const { change, ruledOut } = trial;
     let merges = 0;
-    for (const { commit, files } of candidates) {
+    for (const [i, { commit, files }] of candidates.entries()) {
       if (files.some((options) => options.every((file) => ruledOut.has(file)))) continue;
-      if (merges++ === MERGES_PER_ROUND || trial.mergesLeft-- <= 0) break;
+      if (merges++ === most || trial.mergesLeft === 0) {
+        trial.passedOver.push(...candidates.slice(i));
+        break;
+      }
+      trial.mergesLeft--;
       if (await this.holds(commit, change)) return commit;
       // A file that conflicts will conflict again for as long as it stays as it is.
       const conflicted = new Set((await this.mergeInto(commit, change)).paths);

@@ -11,7 +11,10 @@ const members = () => z.array(z.string().min(1)).describe('A project of the work
 const recordInputs = () => ({
   ttl: z.string().optional().describe('How long until `prune` may take it, such as 2h or 7d'),
   ephemeral: toggle('Let `prune` take it at any age'),
-  meta: z.record(z.string().min(1).max(100), z.string().max(2000)).optional().describe('A custom value to record'),
+  meta: z
+    .record(z.string().min(1).max(100), z.string().max(2000), 'Give KEY=VALUE, with a key of 1 to 100 characters')
+    .optional()
+    .describe('A custom value to record'),
 });
 
 export const setProcedures = {

@@ -1,16 +1,17 @@
 // Faults that users of other worktree tools have met, and that no feature's own tests cover.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeLocator } from '../../main/holders/scene';
+import { dataPath } from '../../main/system/data-folder';
 import { deleteFolder } from '../../main/system/delete-folder';
 import { measureFolder } from '../../main/system/measure';
 import { landedScene } from '../archive/scene';
 import { call, rowOf } from '../support/call';
 import { countGit } from '../support/count-git';
 import { sandbox } from '../support/isolate';
-import { operate, succeed } from '../support/operate';
+import { operate, refusalCodes, succeed } from '../support/operate';
 import { Checkout, describeFolder, makeRepo } from '../support/repo';
 
 test('a nested worktree that has lost its .git file never acts for the checkout around it', async () => {
@@ -75,6 +76,22 @@ test('a hundred branches a thousand commits behind are judged by a handful of pr
 });
 
 // On Windows the link is a junction, and elsewhere a symbolic link.
+test('a path longer than the system allows leaves no half-removed worktree', async () => {
+  const { repo, cart } = landedScene();
+  const name = 'x'.repeat(200);
+  const nest = `mkdir vendor; for n in $(seq 22); do mkdir up; mv vendor up/${name}; mv up vendor; done`;
+  execFileSync('sh', ['-ec', nest], { cwd: cart.path });
+  expect(refusalCodes(await operate(repo, 'remove', { targets: ['cart'] }))).toEqual(['contents_unknown']);
+  await succeed(repo, 'remove', { targets: ['cart'], force: true });
+  expect([existsSync(cart.path), repo.git('worktree', 'list').includes('[cart]')]).toEqual([false, false]);
+  await succeed(repo, 'undo');
+  expect(execFileSync('find', ['vendor', '-mindepth', '22'], { cwd: cart.path }).length).toBeGreaterThan(4096);
+  await succeed(repo, 'remove', { targets: ['cart'], force: true });
+  expect((await call(repo, 'archive_list')).entries).toHaveLength(1);
+  await succeed(repo, 'archive_purge', { ids: ['cart'] });
+  expect(readdirSync(dataPath('archive'))).toEqual([]);
+});
+
 test('sizing and deleting never go through a junction', async () => {
   const outside = new Checkout(join(sandbox(), 'outside')).write({ 'big.bin': Buffer.alloc(1 << 20, 1) });
   const [folder, before] = [join(sandbox(), 'tree'), describeFolder(outside.path)];

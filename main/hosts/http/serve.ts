@@ -23,13 +23,13 @@ const LOOPBACK = '127.0.0.1';
 const USUAL_PORT = 8741;
 const MOST_CONNECTIONS = 1024;
 
-export interface ServeOptions {
+interface ServeOptions {
   cwd: string;
   /** Default: 8741, or any free one when that is taken. */
   port?: number;
 }
 
-export interface RunningServer {
+interface RunningServer {
   origin: string;
   /** The cockpit's address. The token is in its fragment, which a browser sends to nobody. */
   url: string;
@@ -78,7 +78,8 @@ export async function startServer({ cwd, port }: ServeOptions): Promise<RunningS
   });
   const app = createApp(cockpit, streams, token, cwd);
   const server = createServer(
-    { requestTimeout: 30_000 },
+    // Node looks for late requests only every 30 seconds unless told otherwise.
+    { requestTimeout: 30_000, connectionsCheckingInterval: 2000 },
     getRequestListener(app.fetch, { overrideGlobalObjects: false }),
   );
   server.maxConnections = MOST_CONNECTIONS;
