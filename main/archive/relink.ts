@@ -29,7 +29,7 @@ async function relinkSubmodules({ path, adminDir, archivedAdminDir }: Relocation
     { onError: () => {} },
   );
   for (const checkout of checkouts) {
-    const module = /^.*worktrees\/[^/]+\/(modules\/.+)/.exec(readGitFile(checkout) ?? '')?.[1];
+    const module = /^.*worktrees\/[^/]+\/(modules\/.+)/s.exec(readGitFile(checkout) ?? '')?.[1];
     if (!module || !lstatIfPresent(join(archivedAdminDir, module, 'config'))) continue;
     const gitDir = join(adminDir, module);
     await repoint('git_file', join(checkout, '.git'), checkout, gitDir);

@@ -30,8 +30,9 @@ export async function findDroppable(manifest: Manifest, names: string[], signal?
 
 function recall(file: string, key: string): EntrySize | undefined {
   try {
-    const remembered = JSON.parse(readTextIfPresent(file) ?? '');
-    return remembered.key === key ? remembered.size : undefined;
+    const { key: madeFor, size } = JSON.parse(readTextIfPresent(file) ?? '');
+    const isSound = [size.bytes, size.rebuildableBytes].every((bytes) => Number.isSafeInteger(bytes) && bytes >= 0);
+    return madeFor === key && isSound ? size : undefined;
   } catch {
     return undefined;
   }

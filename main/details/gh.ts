@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import * as z from 'zod';
 import type { PullRequest } from '../../shared/details';
 import { childEnvironment } from '../git/run';
+import { parseRecord } from '../holders/bounded-files';
 
 const check = z.object({ status: z.string().nullish(), conclusion: z.string().nullish(), state: z.string().nullish() });
 const listing = z.array(
@@ -44,7 +45,7 @@ export async function listPullRequests(gh: string, cwd: string): Promise<{ open:
     const { stdout } = await promisify(execFile)(gh, args, options).catch((error: Error & { stderr?: string }) => {
       throw new Error(error.stderr?.trim() || 'it gave no answer');
     });
-    const parsed = listing.safeParse(JSON.parse(stdout));
+    const parsed = listing.safeParse(parseRecord(Buffer.from(stdout)));
     if (!parsed.success) throw new Error('its answer is not a list of pull requests');
     return parsed.data;
   };

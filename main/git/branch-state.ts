@@ -7,7 +7,7 @@ import { changeGit, type GitPlace, readGit, recordsOf } from './run';
 
 type Repo = RepositoryFacts & GitPlace;
 /** A key below `branch.NAME.`, and its value. */
-export type BranchSetting = [key: string, value: string];
+type BranchSetting = [key: string, value: string];
 
 const RESTORED = 'agentwt: restored from the archive';
 

@@ -3,7 +3,7 @@ import { lstatIfPresent } from '../system/files';
 import { changeGit, type GitPlace, readGit, recordsOf } from './run';
 
 export function remotesOf(config: Map<string, string>): string[] {
-  return [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  return [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/s.exec(key)?.[1] ?? []);
 }
 
 /** Each worktree has a FETCH_HEAD of its own, which a fetch that fails leaves empty. */

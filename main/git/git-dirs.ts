@@ -56,7 +56,7 @@ export function lockOf(adminDir: string): string | undefined {
 
 /** The branch that a git dir's HEAD names. Only reftable needs git for it. */
 export async function branchAt(gitDir: string): Promise<string | undefined> {
-  const branch = /^ref: refs\/heads\/(.+)/.exec(readTextIfPresent(join(gitDir, 'HEAD')) ?? '')?.[1];
+  const branch = /^ref: refs\/heads\/([^\r\n]+)/.exec(readTextIfPresent(join(gitDir, 'HEAD')) ?? '')?.[1];
   return branch === '.invalid' ? readHeadBranch(placeOf(gitDir)) : branch;
 }
 

@@ -10,7 +10,7 @@ const NEWLINE = 0x0a;
 
 export type Fields = Record<string, unknown>;
 
-export interface Excerpt {
+interface Excerpt {
   bytes: Buffer;
   /** It is the whole file. */
   whole: boolean;

@@ -27,7 +27,7 @@ export interface HolderReading {
   findings: string[];
 }
 
-export interface HolderOptions {
+interface HolderOptions {
   /** In place of the policy's or the settings'. */
   threshold?: Threshold;
   /** A scan to share between repositories. */

@@ -1,4 +1,5 @@
 import { shellCommand } from '../../shared/text';
+import { remotesOf } from '../git/fetch';
 import { LOCAL_PREFIX } from '../git/refs';
 import type { ChangedPath } from '../git/status';
 import type { Inventory } from '../inventory/inventory';
@@ -15,7 +16,7 @@ function rescueRef({ refs }: Inventory, worktree: Worktree, now: number): string
 }
 
 function remoteOf({ repo: { config } }: Inventory, branch: string | undefined): string | undefined {
-  const remotes = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remotes = remotesOf(config);
   const preferred = [
     config.get(`branch.${branch}.pushremote`),
     config.get('remote.pushdefault'),

@@ -18,8 +18,9 @@ const FAST_FORWARD_OPTIONS = new Map<string, Policy['fastForward']>([
   ['--ff-only', 'only'],
 ]);
 
+/** Git also takes any number but zero, in octal or hex and with a unit too. */
 function isTrue(value: string | undefined): boolean {
-  return /^(true|yes|on|[1-9]\d*)$/i.test(value ?? '');
+  return /^(true|yes|on|[-+]?(0*[1-9]\d*|0x0*[1-9a-f][\da-f]*)[kmg]?)$/i.test(value ?? '');
 }
 
 /** Of a branch's `mergeOptions`, only the choice about fast-forwards counts: the others can drop content. */

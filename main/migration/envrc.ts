@@ -11,7 +11,11 @@ import { realPath, unlessMissing } from '../system/files';
 export type EnvrcTrust = 'allowed' | 'denied' | 'unset';
 
 // Up to 2.32 direnv prints a boolean, and from 2.33 a number.
-const TRUST: Record<string, EnvrcTrust> = { true: 'allowed', 0: 'allowed', 2: 'denied' };
+const TRUST = new Map<string | undefined, EnvrcTrust>([
+  ['true', 'allowed'],
+  ['0', 'allowed'],
+  ['2', 'denied'],
+]);
 
 function readEnvrc(checkout: string): Buffer | undefined {
   const file = join(checkout, '.envrc');
@@ -27,7 +31,7 @@ async function askTrust(direnv: string, checkout: string): Promise<EnvrcTrust> {
   const found = /^Found RC path (.*)$/m.exec(status)?.[1];
   // The search walks upward, so the answer may be about another file.
   if (!found || realPath(found) !== realPath(join(checkout, '.envrc'))) return 'unset';
-  return TRUST[/^Found RC allowed (\S+)$/m.exec(status)?.[1] ?? ''] ?? 'unset';
+  return TRUST.get(/^Found RC allowed (\S+)$/m.exec(status)?.[1]) ?? 'unset';
 }
 
 /** To be asked before a move, as an approval names the file's path. */

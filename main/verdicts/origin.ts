@@ -14,12 +14,13 @@ export interface Beginning {
 }
 
 const MAKES_A_COMMIT =
-  /^(commit|cherry-pick(?!: fast-forward)|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):|^(merge|pull)\b.*: Merge made by/;
+  /^(commit|cherry-pick(?!: fast-forward)|revert|am)\b|^[^:]*\((pick|reword|edit|squash|fixup|continue)\):|^(merge|pull)\b.*: Merge made by/s;
 
 /** A detached HEAD began at the last checkout that moved it; a branch at its first entry. */
 export function beginningOf(reflog: ReflogEntry[]): Beginning | undefined {
-  const entry = reflog.findLast(({ message }) => /^checkout: moving from \S+ to (?!HEAD$)/.test(message)) ?? reflog[0];
-  const named = /^(?:branch: Created from|checkout: moving from \S+ to) (.+)$/.exec(entry?.message ?? '')?.[1];
+  const entry =
+    reflog.findLast(({ message }) => /^checkout: moving from [^ ]+ to (?!HEAD$)/.test(message)) ?? reflog[0];
+  const named = /^(?:branch: Created from|checkout: moving from [^ ]+ to) (.+)$/s.exec(entry?.message ?? '')?.[1];
   return entry && { commit: entry.oid, named };
 }
 
@@ -29,7 +30,7 @@ export function ownWorkOf(reflog: ReflogEntry[], head: Commit, graph: Graph): Ch
   const made = new Map<Commit, Commit | undefined>();
   for (const { oid, message } of reflog) {
     const commit = graph.find(oid);
-    const onto = /\(finish\): \S+ onto (\w+)$/.exec(message)?.[1];
+    const onto = /\(finish\): [^ ]+ onto (\w+)$/.exec(message)?.[1];
     if (!commit || onto === oid) continue;
     if (onto) made.set(commit, graph.find(onto));
     else if (MAKES_A_COMMIT.test(message)) made.set(commit, graph.firstParent(commit));

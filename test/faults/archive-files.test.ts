@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { manifestPath } from '../../main/archive/manifest';
+import { entryFolder, manifestPath } from '../../main/archive/manifest';
 import { journalIds } from '../../main/operations/journal';
 import { dataPath } from '../../main/system/data-folder';
 import { landed, landedScene } from '../archive/scene';
@@ -70,5 +70,17 @@ test('a manifest with any wrong field hides no other', async () => {
 
 test('a journal entry with any wrong field hides no other', async () => {
   const { file, check } = await journalScene();
+  // What a newer release has done or undone is unknown, so the log refuses.
+  const isNewer = (error) => expect(error).toMatchObject({ code: 'journal_too_new' });
+  await fuzz(file, damagedLines(...recordsIn(file)), () => check().catch(isNewer));
+});
+
+test('a remembered size that is damaged is measured again', async () => {
+  const { repo } = landedScene();
+  const { results } = await succeed(repo, 'remove', { targets: ['cart'] });
+  const check = async () =>
+    expect((await call(repo, 'archive_list')).entries).toMatchObject([{ bytes: expect.any(Number) }]);
+  await check();
+  const file = entryFolder(results[0].archive_id, 'size.json');
   await fuzz(file, damagedLines(...recordsIn(file)), check);
 });

@@ -38,3 +38,10 @@ export function damagedLines(...records: unknown[]): fc.Arbitrary<string | Buffe
   );
   return fc.oneof(withBrokenBytes(textOf(records)), fc.oneof(...faulty));
 }
+
+export function madeOf(...pieces: string[]): fc.Arbitrary<string> {
+  return fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 4 }).map((all) => all.join(''));
+}
+
+/** Text that looks like the separators and headers of git's output. It can name a file. */
+export const oddText = madeOf(...'\n\t "\\:01?#-€𝄞\u00a0\u2028', ' missing\n', '@{0}', 'branch ', '\ndiff --git ');

@@ -15,14 +15,9 @@ import { readRegistrations } from '../../main/git/worktree-list';
 import { shellCommand } from '../../shared/text';
 import { installProgram } from '../support/programs';
 import { makeRepo } from '../support/repo';
-import { runs } from './fuzz';
+import { oddText, runs } from './fuzz';
 
 const GIT = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
-/** Pieces that look like the separators and headers of git's output. */
-const PIECES = ['\n', '\t', ' ', '"', '\\', ':', '0', '1', '?', '#', '-', '€', '𝄞', ' missing\n', '@{0}', 'branch '];
-const text = fc
-  .array(fc.constantFrom(...PIECES, '\ndiff --git '), { minLength: 1, maxLength: 4 })
-  .map((all) => all.join(''));
 const ODD_NAMES = [
   '0',
   '1',
@@ -109,7 +104,7 @@ test('any file name, lock reason and reflog message comes back as it was written
   const cart = repo.worktree('cart');
   const [place, start] = [{ cwd: cart.path }, cart.head()];
   await fc.assert(
-    fc.asyncProperty(fc.uniqueArray(text, { minLength: 1, maxLength: 12 }), text, async (names, reason) => {
+    fc.asyncProperty(fc.uniqueArray(oddText, { minLength: 1, maxLength: 12 }), oddText, async (names, reason) => {
       cart.git('reset', '-q', '--hard', start);
       cart.write(Object.fromEntries(names.map((name) => [name, `${name}\n`])));
       const [status] = await readStatuses(place, [cart.path]);
@@ -147,7 +142,7 @@ test('no parser throws or spins on output that is not what it expects', () => {
     'CONFLICT (x)',
   ];
   fc.assert(
-    fc.property(fc.array(fc.oneof(fc.constantFrom(...known), text), { maxLength: 30, size: 'max' }), (fields) => {
+    fc.property(fc.array(fc.oneof(fc.constantFrom(...known), oddText), { maxLength: 30, size: 'max' }), (fields) => {
       for (const parse of [parseStatuses, parseMerges])
         expect(parse([...fields]).length).toBeLessThanOrEqual(fields.length);
       const output = Buffer.from(fields.join('\0'));

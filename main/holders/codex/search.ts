@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { runProgram } from '../run-program';
 
-export interface Wanted {
+interface Wanted {
   /** Files written since this time, in epoch milliseconds… */
   writtenSince: number;
   /** …that have changed or moved since this one. */

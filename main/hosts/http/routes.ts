@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type ProcedureName, procedures } from '../../../shared/procedures';
 import type { Procedure } from '../../../shared/procedures/define';
 
-export type JsonSchema = z.core.JSONSchema.JSONSchema;
+type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 export interface Route {
   path: string;

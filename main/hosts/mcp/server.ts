@@ -48,7 +48,7 @@ function resultOf(answer: Record<string, unknown>): CallToolResult {
   return { content: [{ type: 'text', text: JSON.stringify(answer) }], structuredContent: answer };
 }
 
-export function createMcpServer(cwd: string): Server {
+function createMcpServer(cwd: string): Server {
   const tools = listTools();
   const ask = (name: ProcedureName, input: object, signal: AbortSignal): Promise<Record<string, unknown>> =>
     inTurn(() => callProcedure(name, input, { cwd, signal }));
