@@ -63,7 +63,7 @@ export class Hunks extends GitSession<HunksByPath> {
     super(() => ({ ...store.place, overrides: ['core.bigFileThreshold=2m'] }), {
       args: ['diff-tree', '--stdin', '--patch', '--no-renames', ...AS_A_MERGE_DOES],
       reader: hunkReader,
-      questionsPerProcess: 2,
+      questionsPerProcess: 1,
     });
   }
 

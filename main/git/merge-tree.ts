@@ -85,7 +85,7 @@ export class Merges extends GitSession<MergeResult> {
     super(() => ({ ...store.place, overrides }), {
       args: MERGE_TREE,
       reader: mergeReader,
-      questionsPerProcess: 12,
+      questionsPerProcess: 1,
       filler: () => writeFillerMerge(store),
     });
   }

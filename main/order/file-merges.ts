@@ -24,7 +24,7 @@ export interface FileFinding {
 
 type FileResult = FileFinding & { version: Version };
 
-const IN_BATCHES = { cache: false, maxBatchSize: 24, batchScheduleFn: setImmediate };
+const IN_BATCHES = { cache: false, maxBatchSize: 16, batchScheduleFn: setImmediate };
 
 /** Shortened, as the cache holds many. */
 function keyOf(...versions: Version[]): string {

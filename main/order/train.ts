@@ -4,6 +4,7 @@ import type { Item } from '../git/trees';
 import type { Commit } from '../history/graph';
 import { remembered } from '../system/remembered';
 import { type Entrant, findStacks, mergeEntrant } from './entrants';
+import type { Edit } from './footprints';
 import type { Matrix, OnFailure, Rider } from './matrix';
 import { componentsOf, planTrain } from './plan';
 import type { Outcome, Simulator, Tip } from './simulator';
@@ -15,19 +16,19 @@ function stoppedByTrunk(row: string, { trunk_conflict: conflict, undetermined }:
 }
 
 /**
- * Starts the merges of single files that the steps will ask for if they all land. Each step waits for the one before
+ * Starts the merges of single files that the steps will ask for if the plan holds. Each step waits for the one before
  * it, but each file only for its own last merge, so git gets many at a time.
  */
-function mergeFilesAhead(steps: Rider[], { files }: Simulator): Promise<unknown> {
+function mergeFilesAhead(landing: Rider[], leftOver: Rider[], { files }: Simulator): Promise<unknown> {
   const latest = new Map<BytePath, Promise<Item>>();
-  for (const [path, { base, own, landed }] of steps.flatMap(({ footprint }) => [...footprint.edits])) {
-    const next = latest.get(path)?.then(async (ours) => {
+  const mergeOntoLatest = ([path, { base, own, landed }]: [BytePath, Edit]): Promise<Item> =>
+    latest.get(path)?.then(async (ours) => {
       const merged = await files.merge({ base, ours, theirs: own }).catch(() => undefined);
       return merged?.kinds.length === 0 ? merged : ours;
-    });
-    latest.set(path, next ?? Promise.resolve(landed));
-  }
-  return Promise.all(latest.values());
+    }) ?? Promise.resolve(landed);
+  const editsOf = (riders: Rider[]): [BytePath, Edit][] => riders.flatMap(({ footprint }) => [...footprint.edits]);
+  for (const edit of editsOf(landing)) latest.set(edit[0], mergeOntoLatest(edit));
+  return Promise.all([...latest.values(), ...editsOf(leftOver).map(mergeOntoLatest)]);
 }
 
 /** Plans the order from the pairs, then merges each step onto the steps before it. It notes each row's place. */
@@ -78,12 +79,9 @@ export async function runTrain(
     return true;
   };
 
-  const planned = landing.filter(isFree);
-  const ahead = mergeFilesAhead(
-    planned.map((place) => riders[place]!),
-    simulator,
-  );
-  for (const place of planned) await settle(place, await attempt(place));
+  const ridersAt = (list: number[]): Rider[] => list.filter(isFree).map((place) => riders[place]!);
+  const ahead = mergeFilesAhead(ridersAt(landing), ridersAt(leftOver), simulator);
+  for (const place of landing.filter(isFree)) await settle(place, await attempt(place));
   await ahead;
   // The rest are expected to be blocked, so they are tried together, and again only behind one that does land.
   for (let rest = leftOver.filter(isFree); rest.length > 0;) {
