@@ -69,6 +69,7 @@ const clashingFile = z.object({
   hunks: z.array(
     z.object({
       line: z.int().describe("Where it starts in the row's version of the file."),
+      other_line: z.int().describe("Where it starts in the other side's version."),
       before: z.array(z.string()),
       row: z.array(z.string()),
       other: z.array(z.string()),

@@ -17,38 +17,52 @@ function locate(lines: string[], wanted: string[], estimate: number): number {
   return estimate;
 }
 
-/** Reads git's conflict markers, which are labelled with the two commits' ids. `own` is the row's version. */
-export function parseHunks(merged: string[], own: string[], labels: { other: string; row: string }): Hunk[] {
+/** Reads git's conflict markers, which are labelled with the two commits' ids. `own` and `others` are their versions. */
+export function parseHunks(
+  merged: string[],
+  own: string[],
+  labels: { other: string; row: string },
+  others: string[] = [],
+): Hunk[] {
   const hunks: Hunk[] = [];
   const opens = (line: string): boolean => line.startsWith(`<<<<<<< ${labels.other}`);
   let ownLines = 0;
+  let otherLines = 0;
   let previousEnd = 0;
-  for (let start = 0; start < merged.length; start++, ownLines++) {
+  for (let start = 0; start < merged.length; start++, ownLines++, otherLines++) {
     if (!opens(merged[start]!)) continue;
     const middle = merged.indexOf('=======', start);
     let end = middle;
     while (end >= 0 && end < merged.length && !merged[end]!.startsWith(`>>>>>>> ${labels.row}`)) end++;
     if (end < 0 || end === merged.length) break;
     const row = merged.slice(middle + 1, end);
+    const other = merged.slice(start + 1, middle);
     const following = merged.slice(end + 1, end + 1 + CONTEXT_LINES);
     const next = following.findIndex(opens);
     const after = next < 0 ? following : following.slice(0, next);
     hunks.push({
       line: locate(own, row, ownLines) + 1,
+      other_line: locate(others, other.length > 0 ? other : after, otherLines) + 1,
       before: merged.slice(Math.max(previousEnd, start - CONTEXT_LINES), start),
       row,
-      other: merged.slice(start + 1, middle),
+      other,
       after,
     });
     ownLines += row.length - 1;
+    otherLines += other.length - 1;
     previousEnd = end + 1 + after.length;
     start = end;
   }
   return hunks;
 }
 
-/** Merges `row` into `other`, and shows where that conflicts. */
-export async function readClashingLines(simulator: Simulator, other: Tip, row: Tip): Promise<ConflictDetail> {
+/** Merges `row` into `other`, and shows where that conflicts. The other side's lines are numbered as in `copy`. */
+export async function readClashingLines(
+  simulator: Simulator,
+  other: Tip,
+  row: Tip,
+  copy: Tip,
+): Promise<ConflictDetail> {
   const { tree, paths, conflicts } = await simulator.run(other, row);
   const linesOf = async (name: string): Promise<string[]> =>
     (await simulator.bench.blobs.read(name))
@@ -58,10 +72,14 @@ export async function readClashingLines(simulator: Simulator, other: Tip, row: T
 
   const files = paths.slice(0, MOST_FILES).map(async (path): Promise<ClashingFile> => {
     const about = conflicts.filter((conflict) => conflict.paths.includes(path));
-    const [merged, own] = await Promise.all([linesOf(`${tree}:${path}`), linesOf(`${row.tree}:${path}`)]);
+    const [merged, own, others] = await Promise.all([
+      linesOf(`${tree}:${path}`),
+      linesOf(`${row.tree}:${path}`),
+      linesOf(`${copy.tree}:${path}`),
+    ]);
     let room = MOST_LINES_PER_FILE;
     const fit = (lines: string[]): string[] => lines.slice(0, Math.max(0, room) / 2);
-    const hunks = parseHunks(merged, own, { other: other.oid, row: row.oid }).flatMap((hunk) => {
+    const hunks = parseHunks(merged, own, { other: other.oid, row: row.oid }, others).flatMap((hunk) => {
       const shown = room > 0 ? [{ ...hunk, row: fit(hunk.row), other: fit(hunk.other) }] : [];
       room -= 2 * Math.max(hunk.row.length, hunk.other.length);
       return shown;

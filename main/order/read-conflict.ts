@@ -28,8 +28,14 @@ async function clashOf(
   row: Entrant & { label: string },
   other?: Entrant & { label: string },
 ): Promise<ConflictDetail> {
-  const show = async (ours: Tip, ourName: string, theirs: Tip, theirName: string): Promise<ConflictDetail> =>
-    withNames(await readClashingLines(simulator, ours, theirs), [
+  const show = async (
+    ours: Tip,
+    ourName: string,
+    theirs: Tip,
+    theirName: string,
+    copy = ours,
+  ): Promise<ConflictDetail> =>
+    withNames(await readClashingLines(simulator, ours, theirs, copy), [
       [ours, ourName],
       [theirs, theirName],
     ]);
@@ -47,13 +53,19 @@ async function clashOf(
       'Resolve that first: leave out the other side to see it.',
     );
   }
-  const detail = await show(others.landed, other.label, own.tip, row.label);
+  const detail = await show(others.landed, other.label, own.tip, row.label, others.tip);
   if (detail.files.length > 0) return detail;
   // It may conflict only when this row lands first.
-  const { files } = await show(own.landed, row.label, others.tip, other.label);
+  const { files } = await show(own.landed, row.label, others.tip, other.label, own.tip);
   const swapped = files.map((file) => ({
     ...file,
-    hunks: file.hunks.map((hunk) => ({ ...hunk, row: hunk.other, other: hunk.row })),
+    hunks: file.hunks.map((hunk) => ({
+      ...hunk,
+      row: hunk.other,
+      other: hunk.row,
+      line: hunk.other_line,
+      other_line: hunk.line,
+    })),
   }));
   return { files: swapped };
 }

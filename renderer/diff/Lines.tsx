@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import { Diff, type HunkData, type HunkTokens, markEdits, type RenderGutter, tokenize } from 'react-diff-view';
+import { Diff, type HunkData, type HunkTokens, markEdits, tokenize } from 'react-diff-view';
 import { refractor } from 'refractor';
 import jsx from 'refractor/lang/jsx.js';
 import toml from 'refractor/lang/toml.js';
@@ -27,9 +27,6 @@ function tokensOf(hunk: HunkData, path: string, clash?: boolean): HunkTokens | u
   return tokenize([hunk], { enhancers, highlight: true, language, refractor: highlighter as never });
 }
 
-// A conflict gives line numbers for the row's side only.
-const ownSideOnly: RenderGutter = ({ side, renderDefault }) => side === 'old' && renderDefault();
-
 interface LinesProps {
   hunk: HunkData;
   path: string;
@@ -43,7 +40,6 @@ export const Lines = memo(function Lines({ hunk, path, clash }: LinesProps): Rea
       diffType="modify"
       hunks={[hunk]}
       tokens={tokensOf(hunk, path, clash)}
-      renderGutter={clash ? ownSideOnly : undefined}
     />
   );
 });

@@ -39,18 +39,20 @@ export function blocksOf(file: FileDiff): Block[] {
 }
 
 /** A conflict as a side-by-side hunk: the row's lines on the old side, the other's on the new. */
-export function clashAsHunk({ line, before, row, other, after }: ClashingFile['hunks'][number]): HunkData {
-  const start = Math.max(1, line - before.length);
-  let [oldLine, newLine] = [start, start];
+export function clashAsHunk({ line, other_line, before, row, other, after }: ClashingFile['hunks'][number]): HunkData {
+  // The context is the merge's, which can have more lines above than a side has.
+  const above = Math.min(before.length, line - 1, other_line - 1);
+  const starts = [line - above, other_line - above] as const;
+  let [oldLine, newLine] = starts;
   const shared = (content: string): ChangeData => {
     return { type: 'normal', isNormal: true, content, oldLineNumber: oldLine++, newLineNumber: newLine++ };
   };
-  const changes = before.map(shared);
+  const changes = before.slice(before.length - above).map(shared);
   for (let index = 0; index < Math.max(row.length, other.length); index++) {
     if (index < row.length)
       changes.push({ type: 'delete', isDelete: true, content: row[index]!, lineNumber: oldLine++ });
     if (index < other.length)
       changes.push({ type: 'insert', isInsert: true, content: other[index]!, lineNumber: newLine++ });
   }
-  return hunkOf([...changes, ...after.map(shared)], start, start);
+  return hunkOf([...changes, ...after.map(shared)], ...starts);
 }

@@ -152,17 +152,18 @@ test('new files that differ only in letter case are a finding', async () => {
   expect((await call(repo, 'status')).findings.join()).toContain('Notes (x) and NOTES (y)');
 });
 
-test("a conflict shows both sides' lines, numbered as in the row's own file", async () => {
+test("a conflict shows both sides' lines, each numbered as in its own file", async () => {
   const repo = makeRepo({ f: lines() });
   repo.worktree('other').commit({ f: `one\ntwo\n${lines({ 20: 'theirs' })}` });
   repo.worktree('row').write({ f: lines({ 20: 'mine' }) });
+  repo.commit({ f: lines({ 10: 'the trunk\ngrows' }) });
 
   const { files } = await call(repo, 'conflict', { target: 'row', other: 'other' });
   expect(files).toMatchObject([
     {
       path: 'f',
       kind: 'contents',
-      hunks: [{ line: 20, row: ['mine'], other: ['theirs'], after: ['line 21', 'line 22', 'line 23'] }],
+      hunks: [{ line: 20, other_line: 22, row: ['mine'], other: ['theirs'], after: ['line 21', 'line 22', 'line 23'] }],
     },
   ]);
   expect((await call(repo, 'conflict', { target: 'row' })).files).toEqual([]);

@@ -32,8 +32,16 @@ it('is not misled by odd names, or by lines that look like a patch', async () =>
   ]);
 });
 
-it("sets a conflict's two sides beside each other, at the row's line", () => {
-  const { changes } = clashAsHunk({ line: 5, before: ['b'], row: ['r1', 'r2'], other: ['o1'], after: ['a'] });
+it("sets a conflict's two sides beside each other, each at its own line", () => {
+  const { changes } = clashAsHunk({
+    line: 5,
+    other_line: 9,
+    before: ['b'],
+    row: ['r1', 'r2'],
+    other: ['o1'],
+    after: ['a'],
+  });
   expect(changes.map(({ content }) => content)).toEqual(['b', 'r1', 'o1', 'r2', 'a']);
   expect(changes.filter(({ type }) => type === 'delete').map(({ lineNumber }) => lineNumber)).toEqual([5, 6]);
+  expect(changes.find(({ type }) => type === 'insert').lineNumber).toBe(9);
 });

@@ -38,6 +38,7 @@ for (const host of HOSTS) {
     const sides = page.locator('.diff-code-delete, .diff-code-insert');
     await expect(sides).toHaveCount(2);
     expect((await sides.allTextContents()).sort()).toEqual(['const tax = 1;', 'hub']);
+    await expect(page.locator('.diff-gutter-delete, .diff-gutter-insert')).toHaveText([/^\d+$/, /^\d+$/]);
     await expectAccessible(page);
     await page.keyboard.press('Escape');
 
