@@ -117,7 +117,7 @@ test('any file name, lock reason and reflog message comes back as it was written
       for (const { path, patch } of files) expect(patch).toContain(`@@\n+${path.replaceAll('\n', '\n+')}\n`);
 
       const [newest] = (await readReflogs(place, ['refs/heads/cart'])).get('refs/heads/cart').reverse();
-      expect(newest).toEqual({ oid: cart.head(), message: cart.git('log', '-g', '-1', '--format=%gs', 'cart') });
+      expect(`${newest.message} ${newest.oid}`).toBe(cart.git('log', '-g', '-1', '--format=%gs %H', 'cart'));
       expect((await readRefs(place)).refs[0]).toMatchObject({ name: 'cart', head: newest.oid });
 
       repo.write({ '.git/worktrees/cart/locked': `x${reason}x` });

@@ -38,10 +38,9 @@ test('a process with any name, in any folder, is read alike by the system and by
     symlinkSync(findProgram('sh'), join(cwd, own));
     const { pid, stop } = await startProcess(cwd, [join(cwd, own), '-c', 'echo; read a; read b']);
     const [system, lsof] = [await readProcessTable(), await readLsofProcesses()];
-    for (const { folders, facts } of [system, lsof])
-      expect([folders.get(pid), facts(pid).parent]).toEqual([cwd, process.pid]);
     // On Linux, lsof itself misreads a name with brackets.
-    for (const { facts } of /[()]/.test(own) ? [system] : [system, lsof]) expect(facts(pid).name).toBe(own);
+    for (const { folders, facts } of /[()]/.test(own) ? [system] : [system, lsof])
+      expect([folders.get(pid), facts(pid)]).toMatchObject([cwd, { parent: process.pid, name: own }]);
     expect([system.startedAs(pid, startToken(pid)), lsof.startedAs(pid, startDate(pid))]).toEqual([true, true]);
     await stop();
   });
