@@ -8,6 +8,8 @@ publish: null
 extraMetadata:
   # A deb package must name a home page, and the project has none yet.
   homepage: https://agentwt.invalid
+  # By this, a Linux desktop gives the window its launcher's name and icon.
+  desktopName: agentwt-desktop.desktop
 
 # Everything is bundled, so the app needs no node_modules.
 files:
@@ -30,6 +32,7 @@ linux:
   target: [AppImage, deb]
   # `agentwt` is the command line.
   executableName: agentwt-desktop
+  syncDesktopName: true
   category: Development
   synopsis: A cockpit for coding agents in git worktrees
   maintainer: Agentwt

@@ -1,4 +1,5 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { replaceEqualDeep } from '@tanstack/react-query';
+import { lazy, memo, type ReactNode, Suspense, useEffect, useState } from 'react';
 import type { Attention } from '../../shared/attention';
 import { toErrorBody } from '../../shared/errors';
 import type { WatchedRepository } from '../../shared/fleet';
@@ -27,15 +28,26 @@ const SettingsPage = lazy(async () => ({ default: (await import('../settings/Set
 
 const NO_REPOSITORIES: WatchedRepository[] = [];
 
+// The clock and every other repository's readings render the app again, and must not take these along.
+const Steady = { Sidebar: memo(Sidebar), RepositoryPage: memo(RepositoryPage), NeedsYou: memo(NeedsYou) };
+
+/** The same object for as long as the content is the same. */
+function useSteady<Value>(value: Value): Value {
+  const [kept, keep] = useState(value);
+  const steady = replaceEqualDeep(kept, value);
+  if (steady !== kept) keep(steady);
+  return steady;
+}
+
 function Page({ repositories, attention }: { repositories: WatchedRepository[]; attention: Attention }): ReactNode {
   const here = useStore(place);
   if (here.page === 'settings') return <SettingsPage repositories={repositories} />;
   if (repositories.length === 0) return <Welcome />;
   if (here.page === 'repository') {
     const repository = repositories.find(({ path }) => path === here.repo);
-    if (repository) return <RepositoryPage key={repository.path} repository={repository} tab={here.tab} />;
+    if (repository) return <Steady.RepositoryPage key={repository.path} repository={repository} tab={here.tab} />;
   }
-  return <NeedsYou attention={attention} repositories={repositories} />;
+  return <Steady.NeedsYou attention={attention} repositories={repositories} />;
 }
 
 function showNeighbour(repositories: WatchedRepository[], step: 1 | -1): void {
@@ -49,7 +61,7 @@ export function App(): ReactNode {
   const fleet = useFleet();
   const settings = useSettings();
   const repositories = fleet.data ?? NO_REPOSITORIES;
-  const attention = useAttention(repositories);
+  const attention = useSteady(useAttention(repositories));
   const urgent = attention.urgent.length;
 
   useEffect(() => onHostEvent(followHost), []);
@@ -80,7 +92,7 @@ export function App(): ReactNode {
   return (
     <DropTarget>
       <title>{urgent > 0 ? `Agentwt (${urgent})` : 'Agentwt'}</title>
-      <Sidebar repositories={repositories} attention={attention} />
+      <Steady.Sidebar repositories={repositories} attention={attention} />
       <main>
         {!fleet.data && <h1 className="unseen">Agentwt</h1>}
         {fleet.data && failure && <FailureNote error={toErrorBody(failure)} />}
