@@ -54,7 +54,7 @@ export class Comparison {
 
   /** Numbered as in `copy`. False: the file merges as text. */
   private async clashingLines(theirs: Tip, ours: Tip, copy: Tip, path: BytePath): Promise<LineRange[] | false> {
-    const { tree, paths } = await this.simulator.run(theirs, ours);
+    const { tree, paths } = await this.simulator.runForMarkers(theirs, ours);
     if (!paths.includes(path)) return false;
     const linesIn = async (root: string): Promise<string[]> =>
       (await this.bench.blobs.read(`${root}:${path}`))?.toString().split(/\r?\n/) ?? [];

@@ -65,3 +65,8 @@ export function mayConfigure(commonDir: string, key: string): boolean {
   const text = ['config', 'config.worktree'].map((name) => readTextIfPresent(join(commonDir, name))).join('\n');
   return [key.toLowerCase(), '[include'].some((word) => text.toLowerCase().includes(word));
 }
+
+/** The commit that an unfinished merge brings in. Every ref format keeps it as a file. */
+export function readMergeHead(gitDir: string): string | undefined {
+  return readTextIfPresent(join(gitDir, 'MERGE_HEAD'))?.trim();
+}

@@ -1,11 +1,16 @@
 import type { ScratchStore } from './scratch-store';
 import { GitSession } from './session';
 
-/** Lines `start` up to `end` of the old file are replaced. `balance` is the hashes of the new lines less the old ones'. */
-export type Hunk = [start: number, end: number, balance: number];
+/** The old file's lines from `start` up to `end` are replaced. */
+export interface LineChange {
+  start: number;
+  end: number;
+  /** The hashes of the new lines, less those of the old ones. */
+  balance: number;
+}
 
 /** By path. A file that git takes for binary has `null`. */
-export type HunksByPath = Map<string, Hunk[] | null>;
+export type HunksByPath = Map<string, LineChange[] | null>;
 
 // A merge compares files in this way. With no context at all, git would cut their common tail off first.
 const AS_A_MERGE_DOES = ['--histogram', '--no-indent-heuristic', '--unified=1'];
@@ -22,7 +27,7 @@ export function hunkReader(): (chunk: Buffer) => HunksByPath[] {
   let unfinished = '';
   let files: HunksByPath = new Map();
   let path = '';
-  let hunk: Hunk | undefined;
+  let hunk: LineChange | undefined;
   /** The old file's next line. Absent in a file's header. */
   let at: number | undefined;
   return (chunk) => {
@@ -32,9 +37,10 @@ export function hunkReader(): (chunk: Buffer) => HunksByPath[] {
     for (const line of lines) {
       const mark = line[0];
       if (at !== undefined && (mark === '+' || mark === '-')) {
-        if (!hunk) files.get(path)?.push((hunk = [at, at, 0]));
-        if (mark === '-') at++;
-        if (hunk) [hunk[1], hunk[2]] = [at, hunk[2] + (mark === '+' ? 1 : -1) * hashOf(line)];
+        const open = hunk ?? { start: at, end: at, balance: 0 };
+        if (!hunk) files.get(path)?.push((hunk = open));
+        if (mark === '-') open.end = ++at;
+        open.balance += mark === '+' ? hashOf(line) : -hashOf(line);
         continue;
       }
       // A note that a file ends without a newline can stand in the middle of a hunk.

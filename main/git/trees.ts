@@ -27,7 +27,7 @@ interface Folder {
 
 const FOLDER_MODE = '40000 ';
 
-export function parseTree(content: Buffer, idBytes: number): Entries {
+function parseTree(content: Buffer, idBytes: number): Entries {
   return content.toString('latin1').match(new RegExp(`[^\\0]+\\0[^]{${idBytes}}`, 'gy')) ?? [];
 }
 

@@ -1,5 +1,5 @@
 // Its own module, so that the bundle holds this one function of isomorphic-git and loads it only when needed.
-import { mkdirSync, promises, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, promises, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { writeObject } from 'isomorphic-git';
 
@@ -11,7 +11,9 @@ const DIRECT = {
   stat: async (path: string) => statSync(path),
   async writeFile(path: string, content: Uint8Array): Promise<void> {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    // Git may be reading an object with this id already, and must not find it half written.
+    writeFileSync(`${path}.new`, content);
+    renameSync(`${path}.new`, path);
   },
 };
 

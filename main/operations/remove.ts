@@ -20,7 +20,7 @@ import { listSection } from './plan-section';
 import { refuseRemoval } from './removal-guard';
 
 export const ARCHIVE_NOTE =
-  'Everything goes to the archive, so no disk space is freed until `agentwt archive slim` or `agentwt archive purge`.';
+  'Everything goes to the archive, so no disk space is freed until you slim or purge it there.';
 
 function describeChange({ path, untracked, conflicted, unstaged }: ChangedPath): string {
   const state = untracked ? 'new' : conflicted ? 'conflicted' : unstaged ? 'edited' : 'staged';

@@ -7,6 +7,7 @@ type Hunk = ClashingFile['hunks'][number];
 const CONTEXT_LINES = 3;
 const MOST_FILES = 200;
 const MOST_LINES_PER_FILE = 2000;
+const UNMARKED = 'Both sides changed it, and its attributes or your conflict style keep git from merging the changes.';
 
 /** The start of `wanted` in `lines` that is nearest to `estimate`, or the estimate. */
 function locate(lines: string[], wanted: string[], estimate: number): number {
@@ -63,7 +64,10 @@ export async function readClashingLines(
   row: Tip,
   copy: Tip,
 ): Promise<ConflictDetail> {
-  const { tree, paths, conflicts } = await simulator.run(other, row);
+  const [{ tree, paths, conflicts }, { conflict: predicted }] = await Promise.all([
+    simulator.runForMarkers(other, row),
+    simulator.merge(other, row),
+  ]);
   const linesOf = async (name: string): Promise<string[]> =>
     (await simulator.bench.blobs.read(name))
       ?.toString()
@@ -101,5 +105,10 @@ export async function readClashingLines(
       message: text,
       hunks: [],
     }));
-  return { files: [...(await Promise.all(files)), ...pathless] };
+  const marked = new Set(paths.map(displayPath));
+  const unmarked = (predicted?.paths ?? [])
+    .filter((path) => !marked.has(path))
+    .slice(0, MOST_FILES)
+    .map((path) => ({ path, kind: predicted!.kinds.at(-1)!, message: UNMARKED, hunks: [] }));
+  return { files: [...(await Promise.all(files)), ...unmarked, ...pathless] };
 }

@@ -1,6 +1,6 @@
 import type { RowOrder } from '../../shared/order';
 import type { VerdictState } from '../../shared/status';
-import type { Commit } from '../history/graph';
+import { type Commit, reaches } from '../history/graph';
 import type { Target } from '../inventory/targets';
 import type { History } from '../verdicts/history';
 import { beginningOf } from '../verdicts/origin';
@@ -15,10 +15,12 @@ export interface Entrant {
   /** What it is merged into first: the trunk, as seen from `bases`. */
   trunk: Tip;
   /** Its head, where that has unlanded commits. */
-  committed?: Tip;
+  committed?: Pick<Entrant, 'tip' | 'bases'>;
   /** Its commits that the trunk lacks. */
   own: Commit[];
   bases: Tip[];
+  /** Its uncommitted edits hold a merge of the trunk. */
+  isMerging?: boolean;
   /** Where its reflog says that it began. */
   beginning?: Commit;
   snapshot?: RowOrder['snapshot'];
@@ -36,13 +38,21 @@ export function entrantOf(
   simulator: Simulator,
 ): Entrant {
   const [head, trunkCommit] = [graph.get(target.head!), graph.get(trunk.head)];
-  const { own, bases } = graph.line(trunkCommit).relate(head);
-  const tip = snapshot ? simulator.commit(snapshot.tree, [tipOf(head)], snapshot.write) : tipOf(head);
-  const entrant = { id: target.id, tip, trunk: tipOf(trunkCommit), snapshot: snapshot?.state };
+  const line = graph.line(trunkCommit);
+  const { own, bases } = line.relate(head);
+  const tipOn = (...parents: Commit[]): Tip =>
+    snapshot ? simulator.commit(snapshot.tree, parents.map(tipOf), snapshot.write) : tipOf(head);
+  const entrant = { id: target.id, tip: tipOn(head), trunk: tipOf(trunkCommit), snapshot: snapshot?.state };
   if (hasUnlandedCommits(state) || own.length === 0) {
-    const committed = own.length > 0 ? tipOf(head) : undefined;
+    const committed = own.length > 0 ? { tip: tipOf(head), bases: bases.map(tipOf) } : undefined;
     const beginning = graph.find(beginningOf(reflogOf(target))?.commit);
-    return { ...entrant, committed, own, bases: bases.map(tipOf), beginning };
+    // What an unfinished merge of the trunk has brought in is not the row's own work.
+    const merging = graph.find(snapshot?.merging);
+    const isMerging = merging && line.contains(merging) && bases.every((base) => reaches(merging, base));
+    const start = isMerging
+      ? { tip: tipOn(head, merging), bases: [tipOf(merging)], isMerging }
+      : { bases: bases.map(tipOf) };
+    return { ...entrant, ...start, committed, own, beginning };
   }
   // Its commits landed under other ids and could conflict with their own later history, so only its edits are replayed.
   const trunkOnHead = simulator.commit(trunkCommit.tree, [tipOf(head)]);
@@ -50,11 +60,11 @@ export function entrantOf(
 }
 
 /** Its one merge base with the trunk, once `landed` have joined that. Absent where only git can tell. */
-function mergeBaseOf({ own, bases }: Entrant, landed: Commit[] | Set<Commit>): Tip | undefined {
+function mergeBaseOf({ own, bases, isMerging }: Entrant, landed: Commit[] | Set<Commit>): Tip | undefined {
   const joined = landed instanceof Set ? landed : new Set(landed);
   const shared = own.findLast((commit) => joined.has(commit));
   if (!shared) return bases.length === 1 ? bases[0] : undefined;
-  return own.every(({ parentOids }) => parentOids.length === 1) ? tipOf(shared) : undefined;
+  return !isMerging && own.every(({ parentOids }) => parentOids.length === 1) ? tipOf(shared) : undefined;
 }
 
 /** Merges an entrant into `onto`, which is the trunk after rows with the commits `landed` have landed on it. */

@@ -1,9 +1,9 @@
 import DataLoader from 'dataloader';
-import { type Hunk, Hunks } from '../git/hunks';
+import { type LineChange, Hunks } from '../git/hunks';
 import { ABSENT, isRegularFile, type Version } from '../git/tree-diffs';
 import { type Item, type Trees, versionOf, writeNumberedTree } from '../git/trees';
 import type { Workbench } from '../history/workbench';
-import type { CacheTable } from '../system/cache';
+import { type CacheTable, digest } from '../system/cache';
 import { once } from '../system/once';
 import { remembered } from '../system/remembered';
 import { hunksConflict } from './hunk-rule';
@@ -41,9 +41,9 @@ function isTrivial({ base, ours, theirs }: Sides): boolean {
  */
 export class FileMerges {
   private readonly storedMerges: CacheTable<FileResult>;
-  private readonly storedHunks: CacheTable<Hunk[] | null>;
+  private readonly storedHunks: CacheTable<LineChange[] | null>;
   private readonly merges = new Map<string, Promise<FileFinding & Item>>();
-  private readonly hunks = new Map<Version, Map<Version, Promise<Hunk[] | null>>>();
+  private readonly hunks = new Map<Version, Map<Version, Promise<LineChange[] | null>>>();
   private readonly session: Hunks;
   private readonly merger = new DataLoader((batch: readonly Sides[]) => this.mergeAll(batch), IN_BATCHES);
   private readonly differ = new DataLoader((batch: readonly [Version, Item][]) => this.diffAll(batch), IN_BATCHES);
@@ -51,8 +51,9 @@ export class FileMerges {
   constructor(
     private readonly bench: Workbench,
     private readonly trees: Trees,
+    private readonly overrides: string[],
   ) {
-    this.storedMerges = bench.cache.table('file-merges', 8);
+    this.storedMerges = bench.cache.table(`file-merges-${digest(overrides).slice(0, 8)}`, 8);
     this.storedHunks = bench.cache.table('hunks', 8);
     this.session = bench.keep(new Hunks(bench.store));
   }
@@ -84,8 +85,8 @@ export class FileMerges {
     return conflicts === undefined ? this.merge(sides) : { kinds: conflicts ? ['contents'] : [], contentMerged: true };
   }
 
-  private hunksOf(base: Version, item: Item): Promise<Hunk[] | null> {
-    const fromBase = remembered(this.hunks, base, () => new Map<Version, Promise<Hunk[] | null>>());
+  private hunksOf(base: Version, item: Item): Promise<LineChange[] | null> {
+    const fromBase = remembered(this.hunks, base, () => new Map<Version, Promise<LineChange[] | null>>());
     return remembered(fromBase, item.version, async () => {
       const key = keyOf(base, item.version);
       const stored = this.storedHunks.get(key);
@@ -97,7 +98,7 @@ export class FileMerges {
     });
   }
 
-  private async diffAll(batch: readonly [Version, Item][]): Promise<(Hunk[] | null)[]> {
+  private async diffAll(batch: readonly [Version, Item][]): Promise<(LineChange[] | null)[]> {
     const [from, to] = await Promise.all([
       writeNumberedTree(
         this.bench.store,
@@ -121,7 +122,7 @@ export class FileMerges {
       commit((sides) => sides.ours.version, [start]),
       commit((sides) => sides.theirs.version, [start]),
     ]);
-    const { tree, conflicts, contentMerged } = await this.bench.merge(ours, theirs);
+    const { tree, conflicts, contentMerged } = await this.bench.merge(ours, theirs, this.overrides);
     return (await this.trees.read(tree)).map((entry, i) => {
       const isHere = (path: string): boolean => Number(path) === i;
       return {

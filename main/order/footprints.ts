@@ -45,13 +45,18 @@ export async function readFootprint(
   ]);
   const [ownMarks, landedMarks] = [own.filter(({ to }) => !isFolder(to)), onTrunk.filter(({ to }) => !isFolder(to))];
   const landedFiles = new Map(landedMarks.filter(writesFile).map((change) => [change.path, itemOf(change)]));
+  // A new file that lands with other content is a rename, into which the trunk's edits of the old one were merged.
+  const isDecidedAlone = (change: Change): boolean => {
+    const version = landedFiles.get(change.path)?.version;
+    return writesFile(change) && (change.from === ABSENT ? version === change.to : version !== undefined);
+  };
   // A folder that the trunk has deleted shows as changed in one and as new in the other.
   const revived = new Set(onTrunk.filter(({ from, to }) => from === ABSENT && isFolder(to)).map(({ path }) => path));
   return {
     paths: [...new Set([...ownMarks, ...landedMarks].map(({ path }) => path))],
     edits: new Map(
       ownMarks
-        .filter((change) => writesFile(change) && landedFiles.has(change.path))
+        .filter(isDecidedAlone)
         .map((change) => [
           change.path,
           { base: change.from, own: itemOf(change), landed: landedFiles.get(change.path)! },

@@ -1,11 +1,10 @@
-import pLimit from 'p-limit';
 import type { Conflict, RowOrder } from '../../shared/order';
 import type { BytePath } from '../git/paths';
 import type { Prediction } from './drivers';
 import { type Entrant, mergeEntrant } from './entrants';
 import type { FileFinding } from './file-merges';
 import { type Footprint, readFootprint } from './footprints';
-import { findMeetings, type Meeting } from './meetings';
+import { findMeetings, inRounds, type Meeting } from './meetings';
 import { findingOfFiles } from './plain-merge';
 import { type Simulator, type Tip, unlessGitFails } from './simulator';
 
@@ -27,7 +26,7 @@ export interface Matrix {
 /** Says what went wrong, for which rows. */
 export type OnFailure = (ids: string[], error: unknown) => void;
 
-const MEETINGS_AT_ONCE = 256;
+type PairOutcome = Prediction & { conflict?: Conflict };
 
 /** Lands one entrant alone. `tip` and `bases` are what merges after other rows: replayed edits start anew from the trunk. */
 export async function landOnTrunk(
@@ -58,6 +57,18 @@ async function predictEdits(
   return drivers.predict(findingOfFiles(await Promise.all(paths.map(judge))));
 }
 
+function isClean({ conflict, undetermined }: Prediction): boolean {
+  return !conflict && !undetermined;
+}
+
+/** The attributes that a row brings would decide the merges after it, which are predicted with today's. */
+function withAttributesLast(riders: Rider[]): Rider[] {
+  const last = new Set(
+    riders.filter(({ footprint }) => footprint.paths.some((path) => `/${path}`.endsWith('/.gitattributes'))),
+  );
+  return [...riders.filter((rider) => !last.has(rider)), ...last];
+}
+
 /** Merges each entrant with the trunk, and then with each other one that it can meet. */
 export async function computeMatrix(
   entrants: Entrant[],
@@ -71,9 +82,9 @@ export async function computeMatrix(
 
   /** Whether the commits alone, landed in this order, would conflict. */
   const commitsConflict = async (...rows: Entrant[]): Promise<boolean> => {
-    if (rows.every(({ tip, committed }) => tip.oid === committed?.oid)) return true;
+    if (rows.every(({ tip, committed }) => tip.oid === committed?.tip.oid)) return true;
     if (!rows.every(({ committed }) => committed)) return false;
-    const [first, second] = rows.map((row) => ({ ...row, tip: row.committed! }));
+    const [first, second] = rows.map((row) => ({ ...row, ...row.committed! }));
     const outcome = await mergeEntrant(simulator, first!, trunk);
     if (outcome.conflict || !second) return outcome.conflict !== undefined;
     return (await mergeEntrant(simulator, second, await outcome.landed(), first!.own)).conflict !== undefined;
@@ -94,14 +105,10 @@ export async function computeMatrix(
       }),
     ),
   );
-  const riders = boarded.flatMap((rider) => rider ?? []);
+  const riders = withAttributesLast(boarded.flatMap((rider) => rider ?? []));
 
   const meetings = findMeetings(riders);
-  const after = async (
-    first: Rider,
-    second: Rider,
-    { edited: paths }: Meeting,
-  ): Promise<{ conflict?: Conflict } & Pick<Prediction, 'undetermined'>> => {
+  const after = async (first: Rider, second: Rider, { edited: paths }: Meeting): Promise<PairOutcome> => {
     try {
       const { conflict, undetermined } =
         (paths && (await predictEdits(simulator, first, second, paths).catch(unlessGitFails))) ??
@@ -115,15 +122,14 @@ export async function computeMatrix(
       return { undetermined: { paths: [], cause: 'unreadable' } };
     }
   };
-  const inTurn = pLimit(MEETINGS_AT_ONCE);
-  const outcomes = await Promise.all(
-    meetings.map((meeting) =>
-      inTurn(() => {
-        const [first, second] = [riders[meeting.first]!, riders[meeting.second]!];
-        return Promise.all([after(first, second, meeting), after(second, first, meeting)]);
-      }),
-    ),
-  );
+  const outcomes: [PairOutcome, PairOutcome][] = [];
+  for (const round of inRounds(meetings, riders)) {
+    const bothWays = round.map((meeting) => {
+      const [first, second] = [riders[meeting.first]!, riders[meeting.second]!];
+      return Promise.all([after(first, second, meeting), after(second, first, meeting)]);
+    });
+    outcomes.push(...(await Promise.all(bothWays)));
+  }
 
   const hinders = riders.map(() => new Set<number>());
   for (const [i, { first, second }] of meetings.entries()) {
@@ -134,10 +140,10 @@ export async function computeMatrix(
     ] as const;
     for (const [self, other, ifFirst, ifSecond] of sides) {
       const [id, row] = [riders[self]!.id, riders[other]!.id];
-      if (ifFirst.conflict ?? ifFirst.undetermined) hinders[self]!.add(other);
+      if (!isClean(ifFirst)) hinders[self]!.add(other);
       const conflict = ifFirst.conflict ?? ifSecond.conflict;
       const open = ifFirst.undetermined ?? ifSecond.undetermined;
-      const only = ifFirst.conflict ? (ifSecond.conflict ? undefined : 'if_first') : 'if_second';
+      const only = isClean(ifSecond) ? 'if_first' : isClean(ifFirst) ? 'if_second' : undefined;
       if (conflict) orders.get(id)!.conflicts_with.push({ row, ...conflict, only });
       else if (open) leaveOpen(id, { row, ...open });
     }

@@ -12,6 +12,8 @@ export interface Meeting {
 
 // The document lists each conflict twice, and a pair that moves or deletes files costs two merges.
 const MOST_MEETINGS = 200_000;
+// Enough to fill git's batches, and few enough to bound the memory.
+const FILES_AT_ONCE = 4000;
 
 /**
  * The pairs that can interact. All others are clean: no path of one equals or lies under a path of the other, or a
@@ -46,4 +48,20 @@ export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): 
     }
   }
   return [...meetings.values()].sort((a, b) => a.first - b.first || a.second - b.second);
+}
+
+/** Parts of the list, each about as many files as should be merged at once. */
+export function inRounds(meetings: Meeting[], rows: { footprint: Footprint }[]): Meeting[][] {
+  const rounds: Meeting[][] = [];
+  let room = 0;
+  for (const meeting of meetings) {
+    if (room <= 0) {
+      rounds.push([]);
+      room = FILES_AT_ONCE;
+    }
+    rounds.at(-1)!.push(meeting);
+    const { edited, first, second } = meeting;
+    room -= edited?.length ?? 1 + rows[first]!.footprint.paths.length + rows[second]!.footprint.paths.length;
+  }
+  return rounds;
 }

@@ -1,23 +1,19 @@
 import { messageOf } from '../../shared/errors';
-import type { RowOrder, Train, TrainStep } from '../../shared/order';
+import type { RowOrder, Train } from '../../shared/order';
 import type { Settings } from '../../shared/settings';
-import { displayPath } from '../git/paths';
 import type { Workbench } from '../history/workbench';
 import { type ChangesByWorktree, withoutNoise } from '../inventory/changes';
 import type { Inventory } from '../inventory/inventory';
 import type { Target } from '../inventory/targets';
 import { isReadable } from '../inventory/worktrees';
-import { remembered } from '../system/remembered';
-import { digest } from '../system/cache';
 import { Failures } from '../system/failures';
 import type { History } from '../verdicts/history';
 import type { Judged } from '../verdicts/judge-rows';
-import type { DriversByPath } from './drivers';
 import { type Entrant, entrantOf, hasUnlandedCommits } from './entrants';
-import { computeMatrix, type OnFailure, type Rider } from './matrix';
-import { Simulator, type Tip, tipOf } from './simulator';
+import { simulate } from './simulation';
+import { Simulator, tipOf } from './simulator';
 import { SNAPSHOT_LIMITS, SnapshotOutdated, takeSnapshot } from './snapshots';
-import { runTrain, summarizeConflicts } from './train';
+import { summarizeConflicts } from './train';
 
 export interface OrderInputs {
   inventory: Inventory;
@@ -81,67 +77,8 @@ function inTieBreakingOrder(entrants: Entrant[], labels: Map<string, string>): E
   return [...entrants].sort((a, b) => (keys.get(a)! < keys.get(b)! ? -1 : 1));
 }
 
-/** Git merges `Readme` and `README` cleanly, into a checkout that macOS and Windows cannot hold. */
-function findCaseCollisions(riders: Rider[], labels: Map<string, string>): string[] {
-  const spellings = new Map<string, Map<string, string>>();
-  for (const { id, footprint } of riders) {
-    for (const path of footprint.added.map(displayPath))
-      remembered(spellings, path.toLowerCase(), () => new Map()).set(path, id);
-  }
-  return [...spellings.values()]
-    .filter((adders) => new Set(adders.values()).size > 1)
-    .map((adders) => [...adders].map(([path, id]) => `${path} (${labels.get(id)})`).join(' and '))
-    .map((names) => `New files differ only in letter case, which some file systems cannot tell apart: ${names}.`);
-}
-
-interface Simulation {
-  orders: [string, RowOrder][];
-  steps: TrainStep[];
-  findings: string[];
-}
-
-/** The matrix and the train. The latest are kept whole, for the next reading that has the same rows and drivers. */
-async function simulate(
-  entrants: Entrant[],
-  trunk: Tip,
-  labels: Map<string, string>,
-  { simulator, onFailure }: { simulator: Simulator; onFailure: OnFailure },
-): Promise<Simulation> {
-  const { bench, drivers, method, overrides } = simulator;
-  const table = bench.cache.table<Simulation & { key: string; drivers: DriversByPath }>('order', 64);
-  const key = digest(
-    trunk.oid,
-    method,
-    overrides,
-    ...entrants.map(({ id, tip, trunk: onto, committed, beginning, snapshot }) => [
-      id,
-      labels.get(id),
-      tip.oid,
-      onto.oid,
-      committed?.oid,
-      beginning?.oid,
-      snapshot,
-    ]),
-  );
-  const latest = table.get('latest');
-  if (latest?.key === key && (await drivers.areStill(latest.drivers))) return latest;
-
-  let isKnown = true;
-  const tools = {
-    simulator,
-    onFailure(ids: string[], error: unknown): void {
-      isKnown = false;
-      onFailure(ids, error);
-    },
-  };
-  const matrix = await computeMatrix(entrants, trunk, tools);
-  const steps = await runTrain(entrants, matrix, trunk, tools);
-  const simulation = { orders: [...matrix.orders], steps, findings: findCaseCollisions(matrix.riders, labels) };
-  if (isKnown) table.set('latest', { ...simulation, key, drivers: await drivers.consulted() });
-  return simulation;
-}
-
-async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: boolean): Promise<Ordered> {
+async function computeOrder(inputs: OrderInputs, recall: boolean): Promise<Ordered> {
+  const simulator = simulatorFor(inputs);
   const { inventory, bench, history, targets } = inputs;
   const labels = new Map(targets.map(({ id, label }) => [id, label]));
   const failures = new Failures();
@@ -170,7 +107,7 @@ async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: b
   const { fileBytes, totalBytes, files } = SNAPSHOT_LIMITS;
   const limits = `${fileBytes >> 20} MB a file, ${totalBytes >> 20} MB and ${files} files a worktree`;
   const capped = entrants.filter(
-    ({ snapshot, tip, committed }) => snapshot === 'partial' && tip.oid !== committed?.oid,
+    ({ snapshot, tip, committed }) => snapshot === 'partial' && tip.oid !== committed?.tip.oid,
   );
   const unknown = targets.filter((_, i) => admitted[i] === null).map(({ id }) => [id, null] as const);
   const diverged = history.diverged || undefined;
@@ -199,10 +136,9 @@ async function computeOrder(inputs: OrderInputs, simulator: Simulator, recall: b
 
 /** The conflict matrix and the train. Where they cannot be had, they are unknown, with a finding. */
 export async function readOrder(inputs: OrderInputs): Promise<Ordered> {
-  const simulator = simulatorFor(inputs);
   try {
-    return await computeOrder(inputs, simulator, true).catch((error: unknown) => {
-      if (error instanceof SnapshotOutdated) return computeOrder(inputs, simulator, false);
+    return await computeOrder(inputs, true).catch((error: unknown) => {
+      if (error instanceof SnapshotOutdated) return computeOrder(inputs, false);
       throw error;
     });
   } catch (error) {

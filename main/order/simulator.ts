@@ -33,7 +33,10 @@ const MERGE_SETTINGS = [
   'merge.renamelimit',
   'diff.renames',
   'diff.renamelimit',
+  // The styles that show the base also leave a few more conflicts standing.
+  'merge.conflictstyle',
 ];
+const MOST_CHANGES_HELD = 50_000;
 
 export function tipOf({ oid, tree, committedAt }: Commit): Tip {
   return { oid, tree, time: committedAt, write: async () => {} };
@@ -45,7 +48,7 @@ export function unlessGitFails(error: unknown): undefined {
   throw error;
 }
 
-/** Predicts merges in the scratch store, under the user's rename settings. No merge driver runs. */
+/** Predicts merges in the scratch store, under the user's merge settings. No merge driver runs. */
 export class Simulator {
   readonly overrides: string[];
   readonly drivers: Drivers;
@@ -55,6 +58,7 @@ export class Simulator {
   private readonly storedMerges: CacheTable<MergeResult>;
   private readonly storedChanges: CacheTable<PathChange[]>;
   private readonly changes = new Map<string, Promise<Change[]>>();
+  private changesHeld = 0;
 
   /** `checkout` is where merges would happen. */
   constructor(
@@ -66,7 +70,7 @@ export class Simulator {
     this.overrides = MERGE_SETTINGS.filter((key) => config.has(key)).map((key) => `${key}=${config.get(key)}`);
     this.drivers = new Drivers(bench, checkout);
     this.trees = new Trees(bench.store, bench.blobs);
-    this.files = new FileMerges(bench, this.trees);
+    this.files = new FileMerges(bench, this.trees, this.overrides);
     this.diffs = bench.keep(new TreeDiffs(() => bench.store.place, { folders: true }));
     this.storedMerges = bench.cache.table(`merges-${digest(this.overrides).slice(0, 8)}`, 16);
     this.storedChanges = bench.cache.table('changes', 16);
@@ -90,14 +94,27 @@ export class Simulator {
         await Promise.all([from.write(), to.write()]);
         this.storedChanges.set(key, (changes = await this.diffs.between(from.oid, to.oid)));
       }
+      if ((this.changesHeld += changes.length) > MOST_CHANGES_HELD) {
+        this.changes.clear();
+        this.changesHeld = 0;
+      }
       return changes.map((change) => ({ ...change, write: to.writeTree }));
     });
   }
 
   /** Lets git merge the whole commits, so that the result's objects are in the scratch store. */
-  async run(ours: Tip, theirs: Tip): Promise<MergeResult> {
+  async run(ours: Tip, theirs: Tip, overrides = this.overrides): Promise<MergeResult> {
     await Promise.all([ours.write(), theirs.write()]);
-    return this.bench.merge(ours.oid, theirs.oid, this.overrides);
+    return this.bench.merge(ours.oid, theirs.oid, overrides);
+  }
+
+  /** The same, with conflict markers that show the two sides alone. */
+  runForMarkers(ours: Tip, theirs: Tip): Promise<MergeResult> {
+    return this.run(
+      ours,
+      theirs,
+      this.overrides.filter((pair) => !pair.startsWith('merge.conflictstyle=')),
+    );
   }
 
   /** Give `base`, a real commit, where it is known to be their only merge base. Most such merges are plain. */

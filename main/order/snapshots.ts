@@ -1,20 +1,22 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import DataLoader from 'dataloader';
 import type { RowOrder } from '../../shared/order';
-import { MOST_CHECKOUTS_AT_ONCE } from '../git/each-checkout';
-import { type FlaggedPath, haveFlaggedPaths, readFlaggedPaths } from '../git/index-flags';
+import { readMergeHead } from '../git/git-dirs';
 import { type BytePath, foldersAbove, pathOnDisk } from '../git/paths';
 import { writeSnapshotTree } from '../git/snapshot-tree';
 import type { Workbench } from '../history/workbench';
 import { type Changes, withoutNoise } from '../inventory/changes';
 import { digest } from '../system/cache';
 import { lstatIfPresent } from '../system/files';
+import { once } from '../system/once';
+import { flaggedPathsOf } from './flagged';
 
 /** A worktree's files as a git tree. It is for predicting merges, and is no archive. */
 export interface Snapshot {
   tree: string;
   state: NonNullable<RowOrder['snapshot']>;
+  /** The commit that an unfinished merge brings in. */
+  merging?: string;
   /** Makes sure that the tree is in the scratch store: its id may have come from the cache. */
   write(): Promise<void>;
 }
@@ -25,6 +27,8 @@ export class SnapshotOutdated extends Error {}
 export const SNAPSHOT_LIMITS = { fileBytes: 32 * 2 ** 20, totalBytes: 128 * 2 ** 20, files: 20_000 };
 // On a coarse clock, a file this young can change again and keep its times.
 const SETTLING_MS = 2000;
+
+const STAGING_SETTINGS = ['core.autocrlf', 'core.eol', 'core.filemode', 'core.symlinks', 'core.attributesfile'];
 
 interface File {
   path: BytePath;
@@ -54,30 +58,6 @@ function reachable(files: File[]): BytePath[] {
     .sort();
 }
 
-const flagReaders = new WeakMap<Workbench, DataLoader<string, FlaggedPath[]>>();
-
-function flagReaderOf(bench: Workbench): DataLoader<string, FlaggedPath[]> {
-  const { commonDir, signal } = bench.repo;
-  const readAll = async (checkouts: readonly string[]): Promise<(FlaggedPath[] | Error)[]> => {
-    const mayHave =
-      checkouts.length === 1 || (await haveFlaggedPaths({ cwd: commonDir, signal }, checkouts).catch(() => true));
-    return Promise.all(
-      checkouts.map((cwd) => (mayHave ? readFlaggedPaths({ cwd, signal }).catch((error: Error) => error) : [])),
-    );
-  };
-  if (!flagReaders.has(bench))
-    flagReaders.set(bench, new DataLoader(readAll, { cache: false, maxBatchSize: MOST_CHECKOUTS_AT_ONCE }));
-  return flagReaders.get(bench)!;
-}
-
-async function flaggedPathsOf(bench: Workbench, checkout: string, index: Stats | undefined): Promise<FlaggedPath[]> {
-  const table = bench.cache.table<FlaggedPath[]>('flagged');
-  const key = digest(checkout, stampOf(index));
-  const flagged = table.get(key) ?? (await flagReaderOf(bench).load(checkout));
-  table.set(key, flagged);
-  return flagged;
-}
-
 /** Snapshots a dirty worktree: untracked files and edits hidden from status too, but no noise. */
 export async function takeSnapshot(
   bench: Workbench,
@@ -85,7 +65,7 @@ export async function takeSnapshot(
   changes: Changes,
   { noise, recall = true }: { noise: string[]; recall?: boolean },
 ): Promise<Snapshot> {
-  const index = lstatIfPresent(join(adminDir, 'index'));
+  const index = stampOf(lstatIfPresent(join(adminDir, 'index')));
   const look = ({ path }: { path: BytePath }): File => ({ path, stats: lstatIfPresent(pathOnDisk(checkout, path)) });
   const work = withoutNoise(changes, noise);
   const tracked = work.filter(({ unstaged, conflicted }) => unstaged || conflicted).map(look);
@@ -97,14 +77,14 @@ export async function takeSnapshot(
   const files = [...taken, ...hidden];
 
   const source = { checkout, adminDir, commonDir: bench.repo.commonDir };
-  let writing: Promise<string> | undefined;
-  const writeTree = (): Promise<string> =>
-    (writing ??= writeSnapshotTree(source, bench.store, reachable(files), hidden));
+  const writeTree = once(() => writeSnapshotTree(source, bench.store, reachable(files), hidden));
 
   const table = bench.cache.table<string>('snapshots');
   const key = digest(
     checkout,
-    stampOf(index),
+    index,
+    STAGING_SETTINGS.map((name) => bench.repo.config.get(name)),
+    stampOf(lstatIfPresent(join(source.commonDir, 'info', 'attributes'))),
     files.map(({ path, stats }) => [path, stampOf(stats)]),
   );
   // A folder here may be a submodule, whose commit can change while its times do not.
@@ -118,6 +98,7 @@ export async function takeSnapshot(
   return {
     tree,
     state: !isWhole ? 'partial' : work.some(({ conflicted }) => conflicted) ? 'conflicted' : 'whole',
+    merging: changes.inProgress === 'merge' ? readMergeHead(adminDir) : undefined,
     async write() {
       if ((await writeTree()) !== tree) throw new SnapshotOutdated(`${checkout} changed while it was read`);
     },

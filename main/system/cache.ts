@@ -5,7 +5,7 @@ import { dataPath } from './data-folder';
 import { listFolder, lstatIfPresent, makePrivateFolder } from './files';
 
 // Raise it when the meaning of any cached value changes.
-const CACHE_VERSION = 3;
+const CACHE_VERSION = 4;
 const UNUSED_FOR_MS = 30 * 24 * 3600 * 1000;
 // Of text, for all scopes together. The tables of the latest reading stay whatever their size.
 const MOST_HELD_IN_MEMORY = 6 * 2 ** 20;
