@@ -1,67 +1,13 @@
-import { Workbench } from '../history/workbench';
-import { readHolders } from '../holders/read-holders';
-import { readChanges } from '../inventory/changes';
+import { setImmediate } from 'node:timers/promises';
 import { readInventory } from '../inventory/inventory';
-import { listTargets } from '../inventory/targets';
-import { findAllMovedUnder, withoutMovedUnder } from '../landing/moved-under';
-import { readSettings, settingsFor } from '../settings/store';
-import { placeWorktrees } from '../topology/placement';
-import { readHistoryOf } from '../verdicts/history';
-import { judgeRows } from '../verdicts/judge-rows';
-import { composeDocument, type Facts } from './document';
+import { readSettings } from '../settings/store';
 import type { Reading, ReadingOptions } from './reading';
 
-/** Reads one repository afresh. Files and commits are read side by side, and nothing in the repository changes. */
+/** Reads one repository afresh. Nothing in the repository changes. */
 export async function readStatus(folder: string, options: ReadingOptions = {}): Promise<Reading> {
-  const { order = true, only, untouched = new Map(), emit, onPartial } = options;
-  const [inventory, allSettings] = await Promise.all([readInventory(folder, options.signal), readSettings()]);
-  const { repo, trunk } = inventory;
-  const settings = settingsFor(allSettings, repo.path);
-  const wanted = only && new Set(only);
-  const targets = listTargets(inventory).filter(({ id }) => wanted?.has(id) ?? true);
-  const worktrees = targets.flatMap(({ worktree }) => worktree ?? []);
-  const bench = new Workbench(repo, options.cache);
-
-  try {
-    const readingHistory = readHistoryOf(targets, inventory, settings);
-    const reading = Promise.all([
-      readChanges(
-        repo,
-        worktrees.filter(({ path }) => !untouched.has(path)),
-      ),
-      readingHistory.then((history) => judgeRows(targets, history, { trunk, settings, bench, emit })),
-      readHolders(inventory, settings),
-    ]);
-    const facts: Facts = {
-      inventory,
-      settings,
-      targets,
-      placements: placeWorktrees(inventory),
-      ordered: order ? null : undefined,
-    };
-    onPartial?.(composeDocument(facts), 'rows');
-
-    const [fresh, judged, holders] = await reading;
-    const changes = new Map([...untouched, ...fresh]);
-    const movedUnder = await findAllMovedUnder(inventory, changes);
-    Object.assign(facts, { changes, movedUnder, judged, holders });
-    const history = await readingHistory;
-    if (order && history) {
-      onPartial?.(composeDocument(facts), 'verdicts');
-      emit?.({ type: 'progress', message: 'Working out conflicts and the train' });
-      const { readOrder } = await import('../order/read-order');
-      facts.ordered = await readOrder({
-        inventory,
-        settings,
-        bench,
-        history,
-        judged,
-        targets: targets.filter(({ worktree }) => worktree ?? (options.branches || only)),
-        changes: options.committedOnly ? undefined : withoutMovedUnder(changes, movedUnder),
-      });
-    } else if (trunk.branch) facts.ordered = undefined;
-    return { document: composeDocument(facts), inventory, changes, settings };
-  } finally {
-    await bench.close();
-  }
+  // The rest of the code loads while git lists the worktrees.
+  const listing = Promise.all([readInventory(folder, options.signal), readSettings()]);
+  const loading = setImmediate().then(() => import('./read-rows'));
+  const [[inventory, settings], { readRows }] = await Promise.all([listing, loading]);
+  return readRows(inventory, settings, options);
 }
