@@ -121,8 +121,7 @@ export class Cockpit {
     if (effect === 'read' || !this.live) return;
     // Damaged settings are reported by the calls that read them.
     await this.live.followSettings().catch(() => {});
-    if (effect !== 'operation') return;
-    const refreshed = this.live.refresh(repository);
-    if (confirmed) await Promise.race([refreshed, sleep(LONGEST_WAIT_FOR_REFRESH_MS, undefined, { ref: false })]);
+    if (effect !== 'operation' || !confirmed) return;
+    await Promise.race([this.live.refresh(repository), sleep(LONGEST_WAIT_FOR_REFRESH_MS, undefined, { ref: false })]);
   }
 }

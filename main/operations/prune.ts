@@ -7,6 +7,7 @@ import type { FoundSet } from '../sets/find-sets';
 import { isLive, type Link } from '../sets/links';
 import { identityOf, storedPart, usable } from '../sets/record';
 import { surveyScope } from '../sets/scope';
+import { someOf } from '../system/failures';
 import { remembered } from '../system/remembered';
 import { lstatIfPresent } from '../system/files';
 import { type ArchiveItem, archiveItems } from './archive-step';
@@ -16,6 +17,8 @@ import type { DraftItem, Operation } from './operation';
 import { withoutFlags } from './removal-guard';
 import { ARCHIVE_NOTE } from './remove';
 import { groupOf, locksOf } from './set-remove';
+
+const MOST_NAMED = 12;
 
 interface PruneWish {
   strict: boolean;
@@ -120,7 +123,7 @@ function needsNothing({ refusals }: Kept): boolean {
 function listKept(all: Kept[]): string[] {
   const labels = new Map<string, string[]>();
   for (const { label, refusals } of all) remembered(labels, refusals[0]!.message, () => []).push(label);
-  return [...labels].map(([reason, names]) => `Kept: ${names.sort().join(', ')}. ${reason}`);
+  return [...labels].map(([reason, names]) => `Kept: ${someOf(names.sort(), MOST_NAMED)}. ${reason}`);
 }
 
 export function pruneOperation(folder: string, wish: PruneWish): Operation {

@@ -1,5 +1,7 @@
 import type { ClashingFile, ConflictDetail } from '../../shared/order';
-import { displayPath } from '../git/paths';
+import type { MergeMessage } from '../git/merge-tree';
+import { type BytePath, displayPath } from '../git/paths';
+import { remembered } from '../system/remembered';
 import type { Simulator, Tip } from './simulator';
 
 type Hunk = ClashingFile['hunks'][number];
@@ -68,22 +70,23 @@ export async function readClashingLines(
     simulator.runForMarkers(other, row),
     simulator.merge(other, row),
   ]);
-  const linesOf = async (name: string): Promise<string[]> =>
+  const linesOf = async (name: string): Promise<string[] | undefined> =>
     (await simulator.bench.blobs.read(name))
       ?.toString()
       .replace(/\r?\n$/, '')
-      .split(/\r?\n/) ?? [];
+      .split(/\r?\n/);
+  const byPath = new Map<BytePath, MergeMessage[]>();
+  for (const conflict of conflicts)
+    for (const path of conflict.paths) remembered(byPath, path, () => []).push(conflict);
 
-  const files = paths.slice(0, MOST_FILES).map(async (path): Promise<ClashingFile> => {
-    const about = conflicts.filter((conflict) => conflict.paths.includes(path));
-    const [merged, own, others] = await Promise.all([
-      linesOf(`${tree}:${path}`),
-      linesOf(`${row.tree}:${path}`),
-      linesOf(`${copy.tree}:${path}`),
-    ]);
+  const files = paths.map(async (path, place): Promise<ClashingFile> => {
+    const about = byPath.get(path) ?? [];
+    const kind = about[0]?.kind ?? 'contents';
+    const read = place < MOST_FILES ? [tree, row.tree, copy.tree] : [];
+    const [merged, own = [], others] = await Promise.all(read.map((root) => linesOf(`${root}:${path}`)));
     let room = MOST_LINES_PER_FILE;
     const fit = (lines: string[]): string[] => lines.slice(0, Math.max(0, room) / 2);
-    const hunks = parseHunks(merged, own, { other: other.oid, row: row.oid }, others).flatMap((hunk) => {
+    const hunks = parseHunks(merged ?? [], own, { other: other.oid, row: row.oid }, others).flatMap((hunk) => {
       const shown = room > 0 ? [{ ...hunk, row: fit(hunk.row), other: fit(hunk.other) }] : [];
       room -= 2 * Math.max(hunk.row.length, hunk.other.length);
       return shown;
@@ -91,24 +94,23 @@ export async function readClashingLines(
     const message = about.map(({ text }) => text).join(' ');
     return {
       path: displayPath(path),
-      kind: about[0]?.kind ?? 'contents',
+      kind,
       message,
       hunks,
-      truncated: room < 0 || undefined,
+      truncated: room < 0 || (!merged && kind === 'contents') || undefined,
     };
   });
+  const marked = new Set(paths.map(displayPath));
   const pathless = conflicts
-    .filter((conflict) => !conflict.paths.some((path) => paths.includes(path)))
+    .filter((conflict) => !conflict.paths.some((path) => marked.has(displayPath(path))))
     .map(({ kind, text, paths: [folder] }) => ({
       path: folder ? displayPath(folder) : '',
       kind,
       message: text,
       hunks: [],
     }));
-  const marked = new Set(paths.map(displayPath));
   const unmarked = (predicted?.paths ?? [])
     .filter((path) => !marked.has(path))
-    .slice(0, MOST_FILES)
     .map((path) => ({ path, kind: predicted!.kinds.at(-1)!, message: UNMARKED, hunks: [] }));
   return { files: [...(await Promise.all(files)), ...unmarked, ...pathless] };
 }

@@ -2,9 +2,9 @@ import { messageOf } from '../../shared/errors';
 import { count } from '../../shared/text';
 import { remembered } from './remembered';
 
-export function someOf(labels: string[]): string {
-  return labels.length > 3
-    ? `${labels.slice(0, 2).join(', ')} and ${count(labels.length - 2, 'other')}`
+export function someOf(labels: string[], most = 3): string {
+  return labels.length > most
+    ? `${labels.slice(0, most - 1).join(', ')} and ${count(labels.length - most + 1, 'other')}`
     : labels.join(', ');
 }
 

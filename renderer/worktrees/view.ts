@@ -3,7 +3,7 @@ import type { Row, VerdictState } from '../../shared/status';
 
 /** What looks staged where the branch was moved under the checkout is that move in reverse, and nobody's edit. */
 export function isDirty({ dirty, moved_under }: Row): boolean {
-  return dirty?.clean === false && (!moved_under || dirty.unstaged + dirty.untracked > 0);
+  return dirty?.clean === false && (!moved_under || moved_under.edited + dirty.untracked > 0);
 }
 
 export function editCount(row: Row): number {

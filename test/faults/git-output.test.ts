@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { blobReader } from '../../main/git/blobs';
 import { readHistory } from '../../main/git/commits';
+import { hunkReader } from '../../main/git/hunks';
 import { parseMerges } from '../../main/git/merge-tree';
 import { readDiff } from '../../main/git/patches';
 import { displayPath } from '../../main/git/paths';
@@ -78,6 +79,11 @@ test.for(['sha1', 'sha256'])('the streaming readers do not care where a chunk en
   const diffs = answersInAnyChunks(treeDiffReader, bytesOf(repo, diffTree, `${base} ${base}\n\n${ours} ${base}\n\n`));
   expect(diffs.map((diff) => sorted(diff.map(({ path }) => path)))).toEqual([[], [...ODD_NAMES].sort()]);
   expect(diffs[1].find(({ path }) => path === '0')).toMatchObject({ from: `100644 ${repo.head(`${base}:0`)}`, to: '' });
+
+  const patches = ['diff-tree', '--stdin', '--patch', '--unified=1'];
+  const trees = [base, ours].map((commit) => repo.head(`${commit}^{tree}`)).join(' ');
+  const hunks = answersInAnyChunks(hunkReader, bytesOf(repo, patches, `${trees}\n#\n#\n`));
+  expect(hunks.map((files) => files.get('1'))).toMatchObject([[{ start: 0, end: 1 }], undefined]);
 
   const mergeTree = ['merge-tree', '--write-tree', '--stdin', '--name-only', '--messages'];
   const merges = answersInAnyChunks(mergeReader, bytesOf(repo, mergeTree, `${ours} ${theirs}\n${base} ${ours}\n`));

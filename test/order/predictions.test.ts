@@ -95,3 +95,15 @@ test('a conflict that an attribute makes names its file', async () => {
   const { files } = await call(repo, 'conflict', { target: 'x', other: 'y' });
   expect(files).toMatchObject([{ path: 'f', kind: 'binary', hunks: [] }]);
 });
+
+test('past the limits of the clashing lines, each file is still named and marked', async () => {
+  const repo = makeRepo();
+  for (const name of ['x', 'y']) {
+    const small = Array.from({ length: 200 }, (_, i) => [`small-${i}`, `${name}\n`]);
+    repo.worktree(name).commit({ huge: `${name.repeat(99)}\n`.repeat(45_000), ...Object.fromEntries(small) }, name);
+  }
+
+  const { files } = await call(repo, 'conflict', { target: 'x', other: 'y' });
+  expect(files).toHaveLength(201);
+  expect(files.filter(({ truncated }) => truncated).map(({ path }) => path)).toEqual(['huge', 'small-99']);
+});
