@@ -3,6 +3,9 @@ import { basename, join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 
+// Vite would follow a NODE_ENV that it inherits, as it does in the benchmarks, and bundle React's slow development build.
+process.env.NODE_ENV = 'production';
+
 const inProject = (path: string): string => join(import.meta.dirname, path);
 
 /** Everything that runs on Node is bundled as CommonJS for Node 18, the oldest that an Electron we test has. */
