@@ -54,17 +54,30 @@ function lettering(count: number): { strokes: Stroke[]; pen: number } {
   return { strokes, pen };
 }
 
-function distanceTo(strokes: Stroke[], x: number, y: number): number {
-  let nearest = Infinity;
-  for (const stroke of strokes) {
-    for (let i = 1; i < stroke.length; i++) {
-      const [fromX, fromY] = [x - stroke[i - 1]![0], y - stroke[i - 1]![1]];
-      const [alongX, alongY] = [stroke[i]![0] - stroke[i - 1]![0], stroke[i]![1] - stroke[i - 1]![1]];
-      const share = clamp((fromX * alongX + fromY * alongY) / (alongX ** 2 + alongY ** 2) || 0);
-      nearest = Math.min(nearest, (fromX - share * alongX) ** 2 + (fromY - share * alongY) ** 2);
+/** How much of each pixel the pen covers. It holds up the main process, so a segment visits only the pixels near it. */
+function inkOf(count: number, side: number): Float64Array {
+  const { strokes, pen } = lettering(count);
+  const inked = new Float64Array(side * side);
+  const near = (a: number, b: number): [first: number, end: number] => [
+    Math.max(0, Math.floor((Math.min(a, b) - pen / 2) * side) - 1),
+    Math.min(side, Math.ceil((Math.max(a, b) + pen / 2) * side) + 1),
+  ];
+  const segments = strokes.flatMap((stroke) => stroke.slice(1).map((to, i) => [stroke[i]!, to] as const));
+  for (const [[fromX, fromY], [toX, toY]] of segments) {
+    const [alongX, alongY] = [toX - fromX, toY - fromY];
+    const [[left, right], [top, bottom]] = [near(fromX, toX), near(fromY, toY)];
+    for (let row = top; row < bottom; row++) {
+      for (let column = left; column < right; column++) {
+        const x = (column + 0.5) / side - fromX;
+        const y = (row + 0.5) / side - fromY;
+        const share = clamp((x * alongX + y * alongY) / (alongX ** 2 + alongY ** 2) || 0);
+        const distance = Math.sqrt((x - share * alongX) ** 2 + (y - share * alongY) ** 2);
+        const pixel = row * side + column;
+        inked[pixel] = Math.max(inked[pixel]!, clamp((pen / 2 - distance) * side + 0.5));
+      }
     }
   }
-  return Math.sqrt(nearest);
+  return inked;
 }
 
 function clamp(share: number): number {
@@ -76,17 +89,19 @@ function clamp(share: number): number {
  * A stencil is black with the ink cut out, for a menu bar that colours its icons itself.
  */
 export function drawTrayPicture(count: number, side: number, stencil = false): Buffer {
-  const { strokes, pen } = lettering(count);
+  const inked = inkOf(count, side);
   const { tile, ink } = count > 0 ? URGENT : QUIET;
   const corner = 0.22;
+  const pastCorner = (place: number): number => Math.max(0, Math.abs((place + 0.5) / side - 0.5) - 0.5 + corner);
   const pixels = Buffer.alloc(side * side * 4);
   for (let pixel = 0; pixel < side * side; pixel++) {
-    const [x, y] = [((pixel % side) + 0.5) / side, (Math.floor(pixel / side) + 0.5) / side];
-    const pastCorner = [x, y].map((along) => Math.max(0, Math.abs(along - 0.5) - 0.5 + corner));
-    const tiled = clamp((corner - Math.hypot(...pastCorner)) * side + 0.5);
-    const inked = clamp((pen / 2 - distanceTo(strokes, x, y)) * side + 0.5);
-    const colour = tile.map((channel, i) => (channel + (ink[i]! - channel) * inked) * tiled);
-    pixels.set(stencil ? [0, 0, 0, 255 * tiled * (1 - inked)] : [...colour, 255 * tiled], pixel * 4);
+    const tiled = clamp(
+      (corner - Math.hypot(pastCorner(pixel % side), pastCorner(Math.floor(pixel / side)))) * side + 0.5,
+    );
+    const cover = inked[pixel]!;
+    pixels[pixel * 4 + 3] = 255 * tiled * (stencil ? 1 - cover : 1);
+    if (stencil) continue;
+    for (let i = 0; i < 3; i++) pixels[pixel * 4 + i] = (tile[i]! + (ink[i]! - tile[i]!) * cover) * tiled;
   }
   return pixels;
 }
