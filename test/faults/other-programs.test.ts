@@ -13,10 +13,11 @@ import { parseHunks } from '../../main/order/clashing-lines';
 import { watchForMounts } from '../../main/system/mounts';
 import { scratchRootsOf } from '../../main/topology/scratch-roots';
 import { startDate, startProcess, startToken, writeFile } from '../support/agents';
+import { agentwt } from '../support/cli';
 import { sandbox } from '../support/isolate';
 import { withMount } from '../support/mounts';
 import { installProgram } from '../support/programs';
-import { Checkout } from '../support/repo';
+import { Checkout, makeRepo } from '../support/repo';
 import { damagedLines, madeOf, oddText, runs, withBrokenBytes } from './fuzz';
 
 const fuzz = (amount: number, ...property) => fc.assert(fc.asyncProperty(...property), runs(amount));
@@ -126,4 +127,21 @@ test("conflict markers give back both sides, whatever looks like another merge's
     }),
     runs(200),
   );
+});
+
+test('gh is asked for no more pull requests than the limits', async () => {
+  installProgram('gh', `echo "$4 $6" >> '${sandbox()}/asked'; echo '[]'`);
+  await listPullRequests('gh', sandbox());
+  expect(new Checkout(sandbox()).read('asked').trim().split('\n').sort()).toEqual(['closed 200', 'open 300']);
+});
+
+test('whatever event it is given, the hook succeeds and gives no decision', async () => {
+  const repo = makeRepo({ f: 'base\n' });
+  repo.worktree('other').write({ f: 'other\n' });
+  const event = { hook_event_name: 'PreToolUse', cwd: repo.path, tool_input: { file_path: 'f' } };
+  await fuzz(10, damagedLines(event), async (input) => {
+    const { code, stdout, stderr } = agentwt(repo, ['check', '--hook'], { input });
+    const context = { hookSpecificOutput: { hookEventName: 'PreToolUse', additionalContext: expect.any(String) } };
+    expect([code, stderr, stdout && JSON.parse(stdout)]).toEqual([0, '', stdout && context]);
+  });
 });

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readSettings } from '../../../main/settings/store';
 import { lines, makeRepo } from '../../support/repo';
 import { expect, test } from '../fixtures';
 import { details, rowOf, select, showRepository } from './screens';
@@ -56,4 +57,32 @@ test('of 10,000 changed lines, only those in view are drawn', async ({ open }) =
   await page.getByRole('button', { name: /^last\.ts/ }).click();
   await expect(page.locator('.diff-code', { hasText: 'line 10000' })).toBeInViewport();
   expect(await page.locator('.diff-line').count()).toBeLessThan(400);
+});
+
+test('just past its limits, the window lists, highlights and remembers less, and still works', async ({ open }) => {
+  const repo = makeRepo();
+  const input = Array.from({ length: 31 }, (_, n) => `create refs/heads/task-${n} ${repo.head()}\n`).join('');
+  execFileSync('git', ['update-ref', '--stdin'], { cwd: repo.path, input });
+  const statement = (length: number) => `const a = '${'x'.repeat(length - 13)}';\n`;
+  repo.worktree('long').commit({ 'at.ts': statement(500), 'past.ts': statement(501), clash: 'long\n' });
+  repo.worktree('other').commit({ clash: 'other\n' });
+  const dismissed = Array.from({ length: 500 }, (_, n) => `old ${n}`);
+  const { page } = await open('browser', { repositories: [repo], settings: { dismissed } });
+
+  await page
+    .getByRole('button', { name: /^Dismiss: / })
+    .first()
+    .click();
+  await expect.poll(async () => (await readSettings()).dismissed.slice(0, -1)).toEqual(dismissed.slice(1));
+
+  await showRepository(page);
+  await select(page, 'long');
+  await page.keyboard.press('d');
+  await expect(page.locator('.diff-code-insert', { hasText: 'const a' })).toHaveCount(2);
+  await expect(page.locator('.diff-code-insert .keyword')).toHaveCount(1);
+  await page.keyboard.press('Escape');
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('task-');
+  await expect(page.getByRole('option', { name: /task-/ })).toHaveCount(30);
 });
