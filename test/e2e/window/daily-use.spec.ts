@@ -73,7 +73,8 @@ test('Fetch learns of a landing on the remote', async ({ open }) => {
   repo.git('remote', 'add', 'origin', remote);
   repo.git('push', '-q', '-u', 'origin', 'main');
   repo.worktree('work').commit({ 'a.txt': 'a' });
-  repo.git('push', '-q', remote, 'work:main');
+  // A push would tell newer versions of git at once.
+  repo.git('-C', remote, 'fetch', '-q', repo.path, 'work:main');
   const { page } = await open('browser', { repositories: [repo] });
   await showRepository(page);
   await expect(rowOf(page, 'work')).toContainText('pending');
