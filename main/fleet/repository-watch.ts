@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
+import pLimit from 'p-limit';
 import { readIgnored } from '../git/ignored-list';
 import { toBytePath } from '../git/paths';
 import type { Changes, ChangesByWorktree } from '../inventory/changes';
@@ -25,6 +26,9 @@ function stampOf(folder: string, names: string[]): string {
     return `unreadable at ${performance.now()}`;
   }
 }
+
+/** A launch surveys every worktree, and what the user asks meanwhile must not queue behind them all. */
+const inBackground = pLimit(2);
 
 interface Watched {
   watch: FolderWatch;
@@ -130,7 +134,7 @@ export class RepositoryWatch {
       watch: new FolderWatch(worktree.path, {
         async readSkipped() {
           // Where git cannot say, the reading reports why, and too much is watched rather than too little.
-          const listed = await readIgnored({ cwd: worktree.path }).catch(() => []);
+          const listed = await inBackground(readIgnored, { cwd: worktree.path }).catch(() => []);
           const ignored = listed.map((path) => toBytePath(path.replace(/\/$/, '')));
           const skipped = new Set<string>([...ignored, ...entry.nested, ...(worktree.primary ? ['.git'] : [])]);
           return (path) => skipped.has(path) || path.includes('/.git/');
