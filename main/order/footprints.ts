@@ -20,6 +20,8 @@ export interface Footprint {
   added: BytePath[];
   /** The trunk has moved, deleted or already made some of what it touches, so its paths do not bound its reach. */
   unbounded: boolean;
+  /** For such a row with one merge base: the files that the trunk has added since, which git may take for renames. */
+  renameTargets?: Set<BytePath>;
 }
 
 function shapeOf(changes: PathChange[]): string {
@@ -52,6 +54,11 @@ export async function readFootprint(
   };
   // A folder that the trunk has deleted shows as changed in one and as new in the other.
   const revived = new Set(onTrunk.filter(({ from, to }) => from === ABSENT && isFolder(to)).map(({ path }) => path));
+  const unbounded =
+    bases.length > 1 ||
+    shapeOf(ownMarks) !== shapeOf(landedMarks) ||
+    own.some(({ path, from }) => from !== ABSENT && revived.has(path));
+  const sinceFork = unbounded && bases.length === 1 ? await simulator.changesBetween(bases[0]!, trunk) : undefined;
   return {
     paths: [...new Set([...ownMarks, ...landedMarks].map(({ path }) => path))],
     edits: new Map(
@@ -66,9 +73,7 @@ export async function readFootprint(
       .filter(({ from }) => from === ABSENT)
       .map(({ path }) => path)
       .sort(),
-    unbounded:
-      bases.length > 1 ||
-      shapeOf(ownMarks) !== shapeOf(landedMarks) ||
-      own.some(({ path, from }) => from !== ABSENT && revived.has(path)),
+    unbounded,
+    renameTargets: sinceFork && new Set(sinceFork.filter(({ from }) => from === ABSENT).map(({ path }) => path)),
   };
 }

@@ -15,6 +15,15 @@ const MOST_MEETINGS = 200_000;
 // Enough to fill git's batches, and few enough to bound the memory.
 const FILES_AT_ONCE = 4000;
 
+/** Edits of files that an unbounded row knew at its fork, and leaves alone, play no part in any rename. */
+function isOutOfReach(
+  { unbounded, paths, edits, added }: Footprint,
+  { renameTargets, paths: own }: Footprint,
+): boolean {
+  if (!renameTargets || unbounded || added.length > 0) return false;
+  return paths.every((path) => edits.has(path) && !renameTargets.has(path) && !own.includes(path));
+}
+
 /**
  * The pairs that can interact. All others are clean: no path of one equals or lies under a path of the other, or a
  * folder that it empties, and they share no commit that would move their merge base.
@@ -36,7 +45,9 @@ export function findMeetings(rows: { footprint: Footprint; own: unknown[] }[]): 
     for (const key of [...footprint.paths, ...own]) remembered(users, key, () => []).push(i);
   }
   for (const [i, { footprint, own }] of rows.entries()) {
-    if (footprint.unbounded) for (const other of rows.keys()) meet(i, other);
+    if (footprint.unbounded) {
+      for (const other of rows.keys()) if (!isOutOfReach(rows[other]!.footprint, footprint)) meet(i, other);
+    }
     for (const path of footprint.paths) {
       for (const other of users.get(path)!) {
         if (other > i)

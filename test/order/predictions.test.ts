@@ -108,3 +108,13 @@ test('past the limits of the clashing lines, each file is still named and marked
   expect(files).toHaveLength(201);
   expect(files.filter(({ truncated }) => truncated).map(({ path }) => path)).toEqual(['huge', 'small-99']);
 });
+
+test('a row that edits a file which the trunk renamed meets a row that spoils the rename', async () => {
+  const repo = makeRepo({ old: lines(), unrelated: lines({ 1: 'unrelated' }) });
+  repo.worktree('edits-old').commit({ old: lines({ 3: 'edit' }) });
+  repo.commit({ old: null, renamed: lines({ 28: 'trunk', 29: 'trunk' }), decoy: 'decoy\n' });
+  repo.worktree('edits-decoy').commit({ decoy: lines({ 3: 'decoy' }) });
+  repo.worktree('edits-unrelated').commit({ unrelated: lines({ 3: 'other' }) });
+
+  expect(checkOrder(await call(repo, 'status'))).toMatchObject({ faults: [], pairs: 6, conflicts: 1 });
+});
