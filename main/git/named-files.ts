@@ -2,18 +2,8 @@ import { createHash } from 'node:crypto';
 import { type BytePath, displayPath } from './paths';
 import { GitError, type GitPlace, readGit, recordsOf } from './run';
 import { type ChangedPath, parseStatuses } from './status';
-import { ABSENT, type Version } from './tree-diffs';
-
-/** Each entry of a tree object is a mode, a space, a name, a NUL and an id in binary. */
-function versionIn(tree: string, name: string, idBytes: number): Version {
-  for (let at = 0, end; (end = tree.indexOf('\0', at)) >= 0; at = end + 1 + idBytes) {
-    const space = tree.indexOf(' ', at);
-    if (end - space - 1 !== name.length || !tree.startsWith(name, space + 1)) continue;
-    const id = Buffer.from(tree.slice(end + 1, end + 1 + idBytes), 'latin1');
-    return `${tree.slice(at, space).padStart(6, '0')} ${id.toString('hex')}`;
-  }
-  return ABSENT;
-}
+import type { Version } from './tree-diffs';
+import { parseTree, versionIn } from './trees';
 
 /** For each commit, its version of each path. Git 2.39 gives a mode only with the whole folder. */
 export async function readVersions(
@@ -37,9 +27,9 @@ export async function readVersions(
     if (!/^\d+\n$/.test(header) || at > answers.length) throw new GitError(args, 'its answer was cut short');
     return answers.slice(start, at - 1);
   };
-  const trees = new Map(names.map((name) => [name, nextTree(name)]));
+  const trees = new Map(names.map((name) => [name, parseTree(nextTree(name), name.indexOf(':') / 2)]));
   const versionOf = (commit: string, path: BytePath): Version =>
-    versionIn(trees.get(`${commit}:${folderOf(path)}`)!, path.slice(folderOf(path).length), commit.length / 2);
+    versionIn(trees.get(`${commit}:${folderOf(path)}`)!, path.slice(folderOf(path).length));
   return new Map(commits.map((commit) => [commit, new Map(paths.map((path) => [path, versionOf(commit, path)]))]));
 }
 

@@ -27,8 +27,8 @@ interface Folder {
 
 const FOLDER_MODE = '40000 ';
 
-function parseTree(content: Buffer, idBytes: number): Entries {
-  return content.toString('latin1').match(new RegExp(`[^\\0]+\\0[^]{${idBytes}}`, 'gy')) ?? [];
+export function parseTree(content: string, idBytes: number): Entries {
+  return content.match(new RegExp(`[^\\0]+\\0[^]{${idBytes}}`, 'gy')) ?? [];
 }
 
 function entryOf(name: string, version: Version): string {
@@ -65,8 +65,12 @@ function placeOf(entries: Entries, name: string): number | undefined {
   return undefined;
 }
 
+export function versionIn(entries: Entries, name: string, place = placeOf(entries, name)): Version {
+  return place === undefined ? ABSENT : versionOf(entries[place]!);
+}
+
 function itemIn({ entries, writers }: Folder, name: string, place = placeOf(entries, name)): Item {
-  return place === undefined ? { version: ABSENT } : { version: versionOf(entries[place]!), write: writers.get(name) };
+  return { version: versionIn(entries, name, place), write: writers.get(name) };
 }
 
 /** Writes a tree whose entries are named by their places in the list, and returns its id. */
@@ -104,7 +108,7 @@ export class Trees {
   async read(tree: string): Promise<Entries> {
     const content = await this.objects.read(tree);
     if (!content) throw new GitError(['cat-file'], `the tree ${tree} is missing or too large`);
-    return parseTree(content, tree.length / 2);
+    return parseTree(content.toString('latin1'), tree.length / 2);
   }
 
   private open({ version, write }: Item): Promise<Folder> {
